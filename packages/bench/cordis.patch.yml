@@ -1,0 +1,3 @@
+- insert:
+    - id: works-bench
+      name: '@dsh-works/bench'

@@ -1,0 +1,3 @@
+export * from './api/files.ts'
+export * from './api/method.ts'
+export * from './api/schemas.ts'
