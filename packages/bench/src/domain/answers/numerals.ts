@@ -1,0 +1,2 @@
+import type { Rational } from './rational.ts'
+export const formsOf = (value: Rational): Rational[] => [value]

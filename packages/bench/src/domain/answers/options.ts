@@ -1,0 +1,1 @@
+export const letterAt = (index: number): string => String.fromCharCode(65 + index)

@@ -1,0 +1,29 @@
+/** The text holds JSON, which may have to equal a value or fit a schema. */
+import { findJson } from '../answers/json.ts'
+import { schemaComplaint, validatorFor } from './json-schema.ts'
+import { type CheckKind, unreadable, verdict } from './kind.ts'
+
+/** Unlike `isDeepStrictEqual`, this takes -0 for 0. */
+function isSame(expected: unknown, actual: unknown): boolean {
+  if (typeof expected !== 'object' || typeof actual !== 'object' || !expected || !actual) return expected === actual
+  const entries = Object.entries(expected)
+  return (
+    Array.isArray(expected) === Array.isArray(actual) &&
+    entries.length === Object.keys(actual).length &&
+    entries.every(([key, value]) => Object.hasOwn(actual, key) && isSame(value, Reflect.get(actual, key)))
+  )
+}
+
+export const json: CheckKind<'json'> = {
+  run({ value, schema, negate }, text) {
+    const found = findJson(text)
+    // A check that only says "no JSON" has read all it needs when there is none.
+    if (!found) return negate && value === undefined && !schema ? verdict(false) : unreadable()
+    const complaint = schema && schemaComplaint(schema, found.value)
+    if (complaint) return verdict(false, complaint)
+    return verdict(value === undefined || isSame(value, found.value), found.source)
+  },
+  assertUsable({ schema }) {
+    if (schema) validatorFor(schema)
+  },
+}
