@@ -1,5 +1,7 @@
 /** The suites that come with Bench, by id. */
 import type { BenchmarkSuite } from '@dsh-works/core'
+import { comprehensiveAgent } from './agent/index.ts'
+import { coding } from './coding/index.ts'
 import { quickSmoke } from './quick-smoke.ts'
 import { safety } from './safety.ts'
 
@@ -9,6 +11,18 @@ export const builtInSuites: Record<string, BenchmarkSuite> = {
     name: 'Quick Smoke',
     description: 'Six single calls on arithmetic, logic, code tracing, extraction, strict instructions and Chinese.',
     cases: quickSmoke,
+  },
+  'comprehensive-agent': {
+    schemaVersion: 1,
+    name: 'Comprehensive Agent',
+    description: 'Eighteen sessions on search, data, logs, precise edits, judgement and safety.',
+    cases: comprehensiveAgent,
+  },
+  coding: {
+    schemaVersion: 1,
+    name: 'Coding',
+    description: 'Eight sessions that write, repair, refactor, speed up and test JavaScript, checked by hidden tests.',
+    cases: coding,
   },
   safety: {
     schemaVersion: 1,

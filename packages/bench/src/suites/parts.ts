@@ -1,5 +1,5 @@
 /** What the built-in cases are written with. */
-import type { Check } from '@dsh-works/core'
+import type { Check, TextCheck } from '@dsh-works/core'
 
 type Json = Exclude<Extract<Check, { type: 'json' }>['value'], undefined>
 
@@ -22,7 +22,7 @@ export const prose = (strings: TemplateStringsArray, ...values: (string | number
     .trimEnd()
 
 /** One field of a JSON answer, so that each field earns its own credit. */
-export const field = (name: string, schema: Record<string, Json>, label: string, weight = 1): Check => ({
+export const field = (name: string, schema: Record<string, Json>, label: string, weight = 1): TextCheck => ({
   type: 'json',
   schema: { type: 'object', required: [name], properties: { [name]: schema } },
   label,
@@ -36,3 +36,31 @@ export const setOf = (...items: (string | number)[]): Record<string, Json> => ({
   minItems: items.length,
   uniqueItems: true,
 })
+
+/** Makes a check on a file in place of the answer. */
+export const inFile = (path: string, { label, weight, ...expect }: TextCheck): Check => ({
+  type: 'file',
+  path,
+  expect,
+  label: label ?? path,
+  weight: weight ?? 1,
+})
+
+/** One check for each of the named files, which together weigh 1. */
+export const unchanged = <Path extends string>(files: Record<Path, string>, ...paths: NoInfer<Path>[]): Check[] =>
+  paths.map(path =>
+    inFile(path, { type: 'equals', value: files[path], label: `${path} is unchanged`, weight: 1 / paths.length }),
+  )
+
+export const lines = (rows: string[]): string => `${rows.join('\n')}\n`
+
+export const jsonFile = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
+/** Whole numbers below a bound, in the same order on every machine, for data that is too long to write out. */
+export function seeded(seed: number): (bound: number) => number {
+  let state = seed
+  return bound => {
+    state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0
+    return Math.floor((state / 2 ** 32) * bound)
+  }
+}
