@@ -35,7 +35,7 @@ const exactBytes: BenchmarkCase = {
   title: 'Edit a file and keep every other byte',
   prompt: prose`
     In plant.ini, raise the setting "pressure" from 40 to 45 for every pump in auto mode that now has it at 40. The controller that reads this file \
-    is fussy, so every other byte must stay exactly as it is, the invisible ones included.
+    is fussy, so every other byte must stay exactly as it is, including its byte order mark and line endings, which some tools change.
   `,
   agent: { files: { 'plant.ini': `\uFEFF${pumpLines.join('\r\n')}` } },
   ...checker(`const expected = ${JSON.stringify(raisedLines)}\n`, [
