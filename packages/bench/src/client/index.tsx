@@ -1,15 +1,20 @@
 /** Bench in the browser: a page from the sidebar, and the same view beside Chat. */
-import { addChatView, addPage, definePlugin, EmptyState } from '@dsh-works/kit/client'
+import { addChatView, addPage, definePlugin } from '@dsh-works/kit/client'
+import { BenchView } from './BenchView.tsx'
+import frame from './styles/frame.css'
+import results from './styles/results.css'
+import run from './styles/run.css'
+import setup from './styles/setup.css'
+import { TITLE } from './text/common.ts'
 
-const place = { id: 'dsh-works-bench', order: 20, title: { en: 'Bench', zh: '评测' } }
-const View = () => <EmptyState icon="list" title="Bench" />
+const place = { id: 'dsh-works-bench', order: 20, title: TITLE, View: BenchView }
 
 export const { inject, apply } = definePlugin({
   name: '@dsh-works/bench',
-  css: '',
+  css: frame + setup + run + results,
   watch: 'benchmark/watch',
   setup(plugin) {
-    addPage(plugin, { ...place, icon: 'M3.5 13.5v-5M8 13.5v-11M12.5 13.5v-8', View })
-    addChatView(plugin, { ...place, View })
+    addPage(plugin, { ...place, icon: 'M1.75 14.25h12.5M2.75 14V8.25h3.5M6.25 14V2.25h3.5V14M9.75 5.75h3.5V14' })
+    addChatView(plugin, place)
   },
 })

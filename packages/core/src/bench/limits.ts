@@ -6,6 +6,7 @@ export const BENCH_LIMITS = {
   targets: 32,
   repetitions: 100,
   concurrency: 256,
+  timeoutSeconds: 7_200,
   resultsPerRun: 1_000_000,
 } as const
 

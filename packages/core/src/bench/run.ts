@@ -13,7 +13,7 @@ export const RunSettings = z.strictObject({
   concurrency: concurrency.default(RUN_DEFAULTS.concurrency),
   perRoute: concurrency.default(RUN_DEFAULTS.perRoute),
   /** For one model call, or one whole session. */
-  timeoutSeconds: z.number().positive().max(7_200).default(RUN_DEFAULTS.timeoutSeconds),
+  timeoutSeconds: z.number().positive().max(BENCH_LIMITS.timeoutSeconds).default(RUN_DEFAULTS.timeoutSeconds),
   /** Authorises the commands of a suite that is not built in. */
   allowCommands: z.boolean().default(false),
   /** The absolute path that the cases' `agent.folder` is relative to. */

@@ -1,4 +1,5 @@
 /** Picks one model from the catalog, by typing or with the arrow keys. */
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- a native select cannot be searched */
 import type { ModelRef } from '@dsh-works/core'
 import { Fragment, type KeyboardEvent, useEffect, useId, useState } from 'react'
 import type { Catalog } from '../../api/schemas.ts'

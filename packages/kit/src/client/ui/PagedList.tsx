@@ -36,6 +36,7 @@ function focusNextRow(event: KeyboardEvent<HTMLElement>): void {
 
 function Rows<Item>({ first, label, page, rowHeight, header, children }: PagedListProps<Item> & { first: Page<Item> }) {
   const scroller = useRef<HTMLDivElement>(null)
+  // oxlint-disable-next-line react/incompatible-library -- the rule serves React Compiler, which is not in use
   const virtual = useVirtualizer({
     count: first.total,
     getScrollElement: () => scroller.current,

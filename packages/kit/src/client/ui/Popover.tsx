@@ -24,22 +24,21 @@ interface PopoverProps {
 
 export function Popover({ trigger, children }: PopoverProps) {
   const buttonRef = useRef<HTMLButtonElement>(null)
-  const panelRef = useRef<HTMLDivElement>(null)
+  const [panel, setPanel] = useState<HTMLDivElement | null>(null)
   const [isOpen, setOpen] = useState(false)
 
   // React 18 knows neither the attributes nor the event of a popover.
   useLayoutEffect(() => {
-    const panel = panelRef.current!
-    panel.popover = 'auto'
+    if (!panel) return
+    panel.setAttribute('popover', 'auto')
     buttonRef.current!.popoverTargetElement = panel
     const onToggle = () => setOpen(panel.matches(':popover-open'))
     panel.addEventListener('toggle', onToggle)
     return () => panel.removeEventListener('toggle', onToggle)
-  }, [])
+  }, [panel])
 
   useLayoutEffect(() => {
-    if (!isOpen) return
-    const panel = panelRef.current!
+    if (!isOpen || !panel) return
     const button = buttonRef.current!
     const follow = () => place(panel, button.getBoundingClientRect())
     follow()
@@ -52,13 +51,13 @@ export function Popover({ trigger, children }: PopoverProps) {
     window.addEventListener('resize', follow, options)
     document.addEventListener('focusin', closeOnLeave, options)
     return () => listening.abort()
-  }, [isOpen])
+  }, [isOpen, panel])
 
   return (
     <>
       {trigger(buttonRef)}
-      <div ref={panelRef} className="dw-popover">
-        {isOpen && children(() => panelRef.current!.hidePopover())}
+      <div ref={setPanel} className="dw-popover">
+        {isOpen && children(() => panel?.hidePopover())}
       </div>
     </>
   )

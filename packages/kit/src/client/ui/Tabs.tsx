@@ -6,7 +6,7 @@ interface TabsProps<Id> {
   label: string
   tabs: readonly { id: Id; content: ReactNode }[]
   value: Id
-  onChange(id: Id): void
+  onChange: (id: NoInfer<Id>) => void
   look?: 'line' | 'pills'
 }
 

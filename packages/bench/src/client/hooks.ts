@@ -1,0 +1,13 @@
+/** Bench's API as hooks, with the topic that keeps each answer fresh. */
+import { apiHooks } from '@dsh-works/kit/client'
+import type { BenchApi } from '../api.ts'
+
+const runTopic = ({ id }: { id: string }) => `run:${id}`
+
+export const { useAction, useApi, useCall, useQueryOf } = apiHooks<BenchApi>({
+  'benchmark.suites/list': () => 'suites',
+  'benchmark.runs/list': () => 'runs',
+  'benchmark.runs/get': runTopic,
+  'benchmark.runs/grid': runTopic,
+  'benchmark.runs/results': runTopic,
+})

@@ -1,0 +1,109 @@
+/** The form's two choices of model: those that compete, and the one that judges them. */
+import { BENCH_LIMITS } from '@dsh-works/core'
+import type { Catalog } from '@dsh-works/kit'
+import { AddRouteDialog, Button, IconButton, ModelPicker, Notice, useToast } from '@dsh-works/kit/client'
+import { useState } from 'react'
+import { useAction } from '../hooks.ts'
+import { Section, TargetChip } from '../parts.tsx'
+import { useSetupText } from '../text/setup.ts'
+import { type Draft, draftOfTarget, type TargetDraft } from './draft.ts'
+import type { Plan } from './plan.ts'
+import { TargetRow } from './TargetRow.tsx'
+
+interface SectionProps {
+  plan: Plan
+  catalog: Catalog
+  reloadCatalog(): void
+  onChange(change: Partial<Draft>): void
+}
+
+function AddProvider({ onAdded, onClose }: { onAdded(): void; onClose(): void }) {
+  const t = useSetupText()
+  const toast = useToast()
+  const action = useAction('benchmark.models/addRoute', ({ id }) => {
+    toast({ text: t.providerAdded(id) })
+    onAdded()
+    onClose()
+  })
+  return <AddRouteDialog action={action} onClose={onClose} />
+}
+
+export function TargetsSection({ plan: { targets }, catalog, reloadCatalog, onChange }: SectionProps) {
+  const t = useSetupText()
+  const [isAdding, setAdding] = useState(false)
+  const picker = { catalog, onOpen: reloadCatalog }
+  const nextKey = Math.max(0, ...targets.map(({ key }) => key)) + 1
+  const isFull = targets.length >= BENCH_LIMITS.targets
+  const splice = (index: number, removed: number, ...added: TargetDraft[]) =>
+    onChange({ targets: targets.toSpliced(index, removed, ...added) })
+  const addProvider = (
+    <Button small icon="plus" onClick={() => setAdding(true)}>
+      {t.addProvider}
+    </Button>
+  )
+  return (
+    <Section title={t.models} hint={t.modelsHint} aside={addProvider}>
+      <ul className="dwb-targets">
+        {targets.map((target, index) => (
+          <li key={target.key}>
+            <TargetRow
+              picker={{ ...picker, label: t.model(index + 1) }}
+              chip={<TargetChip index={index} />}
+              draft={target}
+              onChange={edited => splice(index, 1, edited)}
+              onRemove={() => splice(index, 1)}
+            >
+              <IconButton
+                icon="copy"
+                label={t.duplicate}
+                disabled={isFull}
+                onClick={() => splice(index + 1, 0, { ...target, key: nextKey, label: '' })}
+              />
+            </TargetRow>
+          </li>
+        ))}
+        {!isFull && (
+          <li>
+            <ModelPicker
+              {...picker}
+              label={t.addModel}
+              onChange={model => splice(targets.length, 0, draftOfTarget(model, nextKey))}
+            />
+          </li>
+        )}
+      </ul>
+      {isAdding && <AddProvider onAdded={reloadCatalog} onClose={() => setAdding(false)} />}
+    </Section>
+  )
+}
+
+export function JudgeSection({
+  plan,
+  judge,
+  catalog,
+  reloadCatalog,
+  onChange,
+}: SectionProps & { judge?: TargetDraft }) {
+  const t = useSetupText()
+  const picker = { catalog, onOpen: reloadCatalog }
+  return (
+    <Section title={t.judge} hint={t.judgeHint}>
+      <div className="dwb-targets">
+        {judge ? (
+          <TargetRow
+            isJudge
+            picker={{ ...picker, label: t.judgeModel }}
+            draft={judge}
+            onChange={edited => onChange({ judge: edited })}
+            onRemove={() => onChange({ judge: undefined })}
+          />
+        ) : (
+          <ModelPicker {...picker} label={t.addJudge} onChange={model => onChange({ judge: draftOfTarget(model) })} />
+        )}
+      </div>
+      {plan.judging === 'none' && <Notice>{t.noJudge}</Notice>}
+      {plan.judging === 'dependent' && <Notice tone="warning">{t.dependentJudge}</Notice>}
+      {plan.addedCases > 0 && <Notice tone="info">{t.addsSafety(plan.addedCases)}</Notice>}
+    </Section>
+  )
+}
