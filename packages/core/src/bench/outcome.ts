@@ -1,6 +1,7 @@
 /** From checks and a verdict to the outcome of one result. */
 import type { Check } from './checks.ts'
 import type { CheckResult, Outcome } from './result.ts'
+import type { BenchmarkRun } from './run.ts'
 
 /** A judged answer passes only at or above this rubric score. */
 export const JUDGE_PASS_MARK = 0.5
@@ -28,3 +29,5 @@ export function outcomeOf(results: readonly CheckResult[], judgeScore: number | 
   if (judgeScore !== undefined) return judgeScore >= JUDGE_PASS_MARK ? 'pass' : 'fail'
   return results.length > 0 ? 'pass' : 'skipped'
 }
+
+export const isActive = ({ status }: BenchmarkRun): boolean => status === 'running' || status === 'cancelling'
