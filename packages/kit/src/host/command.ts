@@ -1,0 +1,41 @@
+/** A command under DSH's sandbox: it may write in its folder and the temporary one, read anything and use the network. */
+import type { Context } from '@deepseek-ai/cordis'
+import { endLeftovers, JOB_VARIABLE } from './leftovers.ts'
+import { service } from './services.ts'
+
+export interface Command {
+  /** Values never go into this text; pass them as `stdin`, `env` or files. */
+  command: string
+  cwd: string
+  stdin?: string
+  env?: Record<string, string>
+  /** DSH allows at most ten minutes. */
+  timeoutMs: number
+  /** A UUID. Store it first: after a crash, `endLeftovers` finds the command by it. */
+  jobId: string
+  signal: AbortSignal
+}
+
+export interface CommandResult {
+  /** Null after a signal or the time limit: a command that traps the signal can time out and still exit with 0. */
+  exitCode: number | null
+  timedOut: boolean
+  /** The last 64 KB of each. */
+  stdout: string
+  stderr: string
+}
+
+/** Rejects when aborted, and when the sandbox cannot run the command at all. */
+export async function runCommand(ctx: Context, { cwd, env, jobId, ...rest }: Command): Promise<CommandResult> {
+  const shell = service(ctx, 'shell')
+  const request = shell.resolve({
+    ...rest,
+    workdir: cwd,
+    env: { ...env, [JOB_VARIABLE]: jobId },
+    sandboxPolicy: { mode: 'workspace-write', workspaceRoot: cwd },
+  })
+  const { exitCode, timedOut, stdout, stderr, sandbox } = await shell.run(request).finally(() => endLeftovers(jobId))
+  rest.signal.throwIfAborted()
+  if (sandbox?.runnerFailed) throw new Error(`DSH's sandbox could not run the command. ${stderr.text}`)
+  return { exitCode: timedOut ? null : exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
+}

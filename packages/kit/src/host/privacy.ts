@@ -1,0 +1,27 @@
+/** Core's redactor, told what is private on this machine. Make one when it is needed: keys change. */
+import { readdirSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import type { Context } from '@deepseek-ai/cordis'
+import { isSensitiveVariable, Redactor } from '@dsh-works/core'
+import { resolveKey, routeSettings } from './models/routes.ts'
+import { homePath } from './services.ts'
+
+/** Paths below these are the same on every machine, as in `#!/usr/bin/env` and `/dev/null`. */
+const SYSTEM_FOLDERS = new Set(['bin', 'sbin', 'usr', 'lib', 'lib64', 'etc', 'dev', 'proc', 'sys'])
+
+function localFolders(): string[] {
+  const topLevel = process.platform === 'win32' ? [] : readdirSync('/').filter(name => !SYSTEM_FOLDERS.has(name))
+  return [homedir(), tmpdir(), process.cwd(), ...topLevel.map(name => `/${name}`)]
+}
+
+/** `folders` are further local ones that the text may name. */
+export async function createRedactor(ctx: Context, folders: string[] = []): Promise<Redactor> {
+  const references = [...routeSettings(ctx).values()].flatMap(route => route.values.apiKeyEnv ?? [])
+  const variables = Object.keys(process.env).filter(isSensitiveVariable)
+  const keys = await Promise.all(references.map(reference => resolveKey(ctx, reference)))
+  return new Redactor({
+    secrets: [...keys, ...variables.map(name => process.env[name])].flatMap(value => value?.trim() ?? []),
+    variableNames: [...references, ...variables],
+    folders: [...localFolders(), homePath(ctx), ...folders],
+  })
+}

@@ -1,0 +1,7 @@
+export { connect } from './connect.ts'
+export { type DshPlace, PROFILE, runDsh } from './dsh.ts'
+export { claimHome } from './home.ts'
+export { type BootOptions, bootHost, type Host } from './host.ts'
+export { installPlugins } from './plugins.ts'
+export { Route, type Routes } from './routes.ts'
+export { announceHost, findRunningHost } from './running.ts'
