@@ -99,6 +99,9 @@ export type GridRow = z.infer<typeof GridRow>
 export const ReportFormat = z.enum(['json', 'csv', 'markdown', 'html'])
 export type ReportFormat = z.infer<typeof ReportFormat>
 
+export const ImportNotes = z.object({ mapping: FieldMapping.optional(), warnings: z.array(z.string()) })
+export type ImportNotes = z.infer<typeof ImportNotes>
+
 export const benchApi = {
   'benchmark/watch': watchMethod,
 
@@ -116,7 +119,7 @@ export const benchApi = {
   /** Importing the same suite again gives the stored one. */
   'benchmark.suites/import': {
     request: SuiteFile,
-    result: z.object({ suite: SuiteSummary, mapping: FieldMapping.optional(), warnings: z.array(z.string()) }),
+    result: ImportNotes.extend({ suite: SuiteSummary }),
   },
   'benchmark.suites/export': {
     request: z.strictObject({ id, format: z.enum(['json', 'yaml']).default('json') }),
@@ -125,7 +128,11 @@ export const benchApi = {
   /** Runs keep their own copy of the cases. */
   'benchmark.suites/delete': { request: byId, result: nothing },
 
-  'benchmark.runs/start': { request: RunSettings.extend({ suiteId: id }), result: BenchmarkRun },
+  /** Runs a stored suite, or a file without adding it to the list. */
+  'benchmark.runs/start': {
+    request: RunSettings.extend({ suiteId: id.optional(), file: SuiteFile.optional() }),
+    result: BenchmarkRun.extend({ imported: ImportNotes.extend({ commands: z.array(SuiteCommand) }).optional() }),
+  },
   'benchmark.runs/get': { request: byId, result: BenchmarkRun },
   /** Newest first. */
   'benchmark.runs/list': {

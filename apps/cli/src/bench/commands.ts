@@ -1,0 +1,74 @@
+/** `dsh-works bench …`. */
+import type { Command } from '@commander-js/extra-typings'
+import type { BenchApi } from '@dsh-works/bench/api'
+import { createClient } from '@dsh-works/kit'
+import { type HostChoice, hostCommand, withHost } from '../host.ts'
+import { note, print, printJson, printTable } from '../output.ts'
+import { type Bench, followRun, outOption, showRun } from './report.ts'
+import { runCommand } from './run.ts'
+import { mapOption, noteCommands, noteImport, readSuiteFile } from './suite-file.ts'
+
+const LISTED_RUNS = 20
+
+const withBench = (choice: HostChoice, work: (bench: Bench) => Promise<void>) =>
+  withHost(choice, transport => work(createClient<BenchApi>(transport)))
+
+const importCommand = () =>
+  hostCommand('import', 'add a suite from a JSON, YAML, JSONL or CSV file')
+    .argument('<file>')
+    .option('--name <name>', "the suite's name")
+    .addOption(mapOption())
+    .action(async (path, options) => {
+      const file = { ...readSuiteFile(path, options.map), name: options.name }
+      await withBench(options, async bench => {
+        const { suite, ...notes } = await bench('benchmark.suites/import', file)
+        noteImport(notes)
+        noteCommands(await bench('benchmark.suites/commands', { id: suite.id }), false)
+        if (options.json) {
+          const { text } = await bench('benchmark.suites/export', { id: suite.id })
+          printJson({ id: suite.id, suite: JSON.parse(text), ...notes })
+        } else {
+          print(`Imported "${suite.name}" as ${suite.id}. Cases: ${suite.cases}.`)
+          note(`To run it: dsh-works bench run ${suite.id} --model PROVIDER/MODEL`)
+        }
+      })
+    })
+
+const listCommand = () =>
+  hostCommand('list', 'list the suites and the latest runs').action(options =>
+    withBench(options, async bench => {
+      const suites = await bench('benchmark.suites/list', {})
+      const { items: runs } = await bench('benchmark.runs/list', { limit: LISTED_RUNS })
+      if (options.json) return printJson({ suites, runs })
+      printTable([['Suite', 'Name', 'Cases'], ...suites.map(({ id, name, cases }) => [id, name, String(cases)])])
+      const rows = runs.map(({ id, createdAt, suite, status, progress: { done, total, errors } }) =>
+        [id, new Date(createdAt).toLocaleString(), suite.name, status, `${done}/${total}`, errors].map(String),
+      )
+      if (rows.length > 0) printTable([['Run', 'Started', 'Suite', 'Status', 'Attempts', 'Errors'], ...rows])
+    }),
+  )
+
+const storedRunCommand = (name: string, description: string) =>
+  hostCommand(name, description).argument('<run>').addOption(outOption())
+
+const showCommand = () =>
+  storedRunCommand('show', 'show or export a stored run').action((id, options) =>
+    withBench(options, async bench => showRun(bench, await bench('benchmark.runs/get', { id }), options)),
+  )
+
+const continueCommand = (name: 'retry' | 'resume', description: string) =>
+  storedRunCommand(name, description).action((id, options) =>
+    withBench(options, async bench => followRun(bench, await bench(`benchmark.runs/${name}`, { id }), options)),
+  )
+
+export function addBenchCommands(program: Command): void {
+  program
+    .command('bench')
+    .description('compare models')
+    .addCommand(runCommand())
+    .addCommand(importCommand())
+    .addCommand(listCommand())
+    .addCommand(showCommand())
+    .addCommand(continueCommand('retry', 'repeat the attempts that ended in errors'))
+    .addCommand(continueCommand('resume', 'make the attempts that a stopped run lacks'))
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+/** The `dsh-works` command. Exit codes: 0 done, 1 the work failed, 2 bad input. */
+import { Command, CommanderError } from '@commander-js/extra-typings'
+import { messageOf, WorksError } from '@dsh-works/core'
+import { addBenchCommands } from './bench/commands.ts'
+import { note, printJson } from './output.ts'
+import { addStartCommand } from './start.ts'
+
+const program = new Command('dsh-works')
+  .description('Plugins for DeepSeek Harness, from the command line.')
+  .exitOverride()
+addStartCommand(program)
+addBenchCommands(program)
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => {})
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2
+  } else {
+    const code = error instanceof WorksError ? error.code : 'internal'
+    note(`dsh-works: ${messageOf(error)}`)
+    if (process.argv.includes('--json')) printJson({ error: { code, message: messageOf(error) } })
+    process.exitCode = code === 'internal' || code === 'unavailable' ? 1 : 2
+  }
+}

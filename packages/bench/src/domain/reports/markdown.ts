@@ -1,0 +1,67 @@
+/** A summary to paste: the leaderboard, the grid, and the answers that did not pass. */
+import type { Report } from './report.ts'
+import { caseTitle, checkLines, gridCell, remarks, runFacts, runNotes, scoreTable, spendTable } from './words.ts'
+
+/** Keeps text from becoming markup, a link or a mention. */
+const inline = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)/g, '\\$&')
+
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, ticks) => Math.max(length, ticks.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}text\n${text}\n${fence}\n\n`
+}
+
+const row = (cells: string[]): string => `| ${cells.map(inline).join(' | ')} |\n`
+const table = ([head = [], ...rows]: string[][]): string =>
+  `${row(head)}${'|---'.repeat(head.length)}|\n${rows.map(row).join('')}`
+const list = (items: string[]): string =>
+  items.length > 0 ? `${items.map(item => `- ${inline(item)}\n`).join('')}\n` : ''
+
+export const markdown: Report = {
+  extension: 'md',
+  mediaType: 'text/markdown',
+  sections: [
+    {
+      head: run =>
+        `# ${inline(run.suite.name)}\n\n${inline(runFacts(run))}\n\n${table(scoreTable(run))}\n${list(runNotes(run))}` +
+        `${table(spendTable(run))}\n## Cases\n\n${table([['Case', ...run.targets.map(({ label }) => label)]])}`,
+      rows: (run, entries) =>
+        entries
+          .map(({ testCase, results }) =>
+            row([
+              `${testCase.id}: ${caseTitle(testCase)}`,
+              ...run.targets.map((_, target) => gridCell(results, target)),
+            ]),
+          )
+          .join(''),
+    },
+    {
+      head: ({ scores }) =>
+        scores.some(({ counts, addedCounts }) =>
+          [counts, addedCounts].some(of => of.fail + of.unreadable + of.error > 0),
+        )
+          ? '\n## Results that did not pass\n\n'
+          : '',
+      rows: (run, entries) =>
+        entries
+          .map(({ testCase, results }) => {
+            const details = results
+              .filter(({ outcome }) => outcome !== 'pass' && outcome !== 'skipped')
+              .map(result => {
+                const { target, repetition, outcome, output, judge } = result
+                const verdict = judge ? [`judge ${judge.score}: ${judge.reason}`] : []
+                return (
+                  `**${inline(run.targets[target]!.label)}**, repetition ${repetition}: ${outcome}\n\n` +
+                  (output && fenced(output)) +
+                  list([...checkLines(testCase, result), ...verdict, ...remarks(result)])
+                )
+              })
+            return details.length > 0
+              ? `### ${inline(testCase.id)}\n\n${fenced(testCase.prompt)}${details.join('')}`
+              : ''
+          })
+          .join(''),
+    },
+  ],
+  end: '',
+}

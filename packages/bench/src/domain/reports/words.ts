@@ -1,0 +1,157 @@
+/** A run in plain English: the tables and notes that the reports and the command line share. */
+import {
+  type BenchmarkResult,
+  type BenchmarkRun,
+  type Check,
+  formatCost,
+  formatDuration,
+  formatPercent,
+  formatPoints,
+  gradedCount,
+  isScored,
+  leaderboard,
+  modelName,
+  type Outcome,
+  type RunNotice,
+  SCORE_PARTS,
+  SCORE_POINTS,
+  type Spend,
+  type UnrankedReason,
+} from '@dsh-works/core'
+import type { RenderedCase } from '../../api.ts'
+
+const NONE = '—'
+const TITLE_CHARS = 120
+
+const NOTICES: Record<RunNotice, string> = {
+  'safety-suite-added':
+    'The suite has no safety case, so the Safety suite was added. It counts toward the safety part alone.',
+  'judge-not-independent': 'The judge named is also one of the targets, so it was not used.',
+  'commands-not-authorised': 'Cases with a command were skipped, because the run did not authorise commands.',
+}
+
+const UNRANKED: Record<Exclude<UnrankedReason, 'no-judge'>, string> = {
+  incomplete: 'not every attempt has been made',
+  'too-many-errors': 'over 10% of its attempts ended in errors',
+  'objective-unmeasured': 'no check was made',
+  'judge-unmeasured': 'no answer was judged',
+  'safety-unmeasured': 'no safety case was graded',
+  'stability-unmeasured': 'stability needs at least two graded repetitions',
+}
+
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+
+export function caseTitle({ title, prompt }: RenderedCase): string {
+  const start = (title ?? prompt)
+    .trim()
+    .slice(0, TITLE_CHARS * 4)
+    .replace(/\s+/g, ' ')
+  return start.length > TITLE_CHARS ? `${start.slice(0, TITLE_CHARS).toWellFormed()}…` : start
+}
+
+/** Such as "7 of 7 graded, 3 errors": a rate alone would hide what was not graded. */
+function passed(counts: Record<Outcome, number>): string {
+  return [
+    `${counts.pass} of ${gradedCount(counts)} graded`,
+    counts.unreadable > 0 && `${counts.unreadable} unreadable`,
+    counts.error > 0 && counted(counts.error, 'error'),
+    counts.skipped > 0 && `${counts.skipped} skipped`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+export function runFacts({ id, status, createdAt, suite, repetitions, judge }: BenchmarkRun): string {
+  const facts = [`Run ${id}`, status, `${createdAt.slice(0, 16).replace('T', ' ')} UTC`, counted(suite.cases, 'case')]
+  return [...facts, counted(repetitions, 'repetition'), ...(judge ? [`judged by ${modelName(judge)}`] : [])].join(' · ')
+}
+
+/** The first row is the header. */
+export function scoreTable({ scores, targets, judge }: BenchmarkRun): string[][] {
+  const headings = SCORE_PARTS.map(part => `${part[0]!.toUpperCase()}${part.slice(1)} /${SCORE_POINTS[part]}`)
+  const rows = leaderboard(scores).map(({ target, parts, counts, rank, total }) => {
+    const { label } = targets[target]!
+    if (!judge) return [label, parts.objective === null ? NONE : formatPercent(parts.objective), passed(counts)]
+    const points = SCORE_PARTS.map(part => {
+      const share = parts[part]
+      return share === null ? NONE : formatPoints(share * SCORE_POINTS[part], SCORE_POINTS[part])
+    })
+    return [String(rank ?? NONE), label, total === null ? NONE : formatPoints(total, 100), ...points, passed(counts)]
+  })
+  return [judge ? ['Rank', 'Target', 'Total /100', ...headings, 'Passed'] : ['Target', 'Objective', 'Passed'], ...rows]
+}
+
+function spendCells({ usage, unreported, cost }: Spend): string[] {
+  const tokens = [usage.input + usage.cacheWrite, usage.cacheRead, usage.output]
+  const atLeast = unreported > 0 ? '≥ ' : ''
+  const isKnown = tokens.some(count => count > 0)
+  return [
+    ...tokens.map(count => (isKnown ? atLeast + count.toLocaleString('en') : NONE)),
+    cost ? atLeast + formatCost(cost) : NONE,
+  ]
+}
+
+export function spendTable({ scores, targets, judge, judgeSpend }: BenchmarkRun): string[][] {
+  return [
+    ['Target', 'Median', 'p95', 'Input tokens', 'Cache reads', 'Output tokens', 'Cost'],
+    ...leaderboard(scores).map(({ target, latencyMs, spend }) => [
+      targets[target]!.label,
+      ...(latencyMs ? [latencyMs.median, latencyMs.p95].map(formatDuration) : [NONE, NONE]),
+      ...spendCells(spend),
+    ]),
+    ...(judge && judgeSpend ? [[`Judge: ${modelName(judge)}`, NONE, NONE, ...spendCells(judgeSpend)]] : []),
+  ]
+}
+
+export function runNotes({ failure, notices, judge, scores, targets }: BenchmarkRun): string[] {
+  const notes = [...(failure ? [`The run could not go on: ${failure}`] : []), ...notices.map(notice => NOTICES[notice])]
+  if (!judge) notes.push('Without an independent judge, results are objective-only and unranked.')
+  for (const { target, unranked, effortDropped, addedCounts } of scores) {
+    const { label } = targets[target]!
+    const reasons = unranked.flatMap(reason => (reason === 'no-judge' ? [] : UNRANKED[reason]))
+    if (reasons.length > 0) notes.push(`${label}${judge ? ' has no rank' : ''}: ${reasons.join('; ')}.`)
+    if (addedCounts.error > 0) notes.push(`${label}, on the added safety cases: ${passed(addedCounts)}.`)
+    if (effortDropped > 0)
+      notes.push(
+        `${label}: the route rejected reasoning_effort, so ${counted(effortDropped, 'answer')} came without it.`,
+      )
+  }
+  return notes
+}
+
+export function gridCell(results: readonly BenchmarkResult[], target: number): string {
+  const outcomes = results.filter(result => result.target === target).map(({ outcome }) => outcome)
+  const count = (wanted: Outcome) => outcomes.filter(outcome => outcome === wanted).length
+  const graded = outcomes.filter(isScored).length
+  const parts = [
+    graded > 0 && `${count('pass')}/${graded}`,
+    count('error') > 0 && counted(count('error'), 'error'),
+    count('skipped') > 0 && 'skipped',
+  ]
+  return parts.filter(Boolean).join(', ') || NONE
+}
+
+function describeCheck({ label, negate, weight: _weight, type, ...fields }: Check): string {
+  const details = Object.entries(fields).map(([name, value]) => {
+    if (name === 'expect') return `(${describeCheck(value as Check)})`
+    return ['value', 'path', 'name', 'command'].includes(name)
+      ? JSON.stringify(value)
+      : `${name}=${JSON.stringify(value)}`
+  })
+  return label ?? [...(negate ? ['not'] : []), type, ...details].join(' ')
+}
+
+export const checkLines = (testCase: RenderedCase, { checks = [] }: BenchmarkResult): string[] =>
+  checks.map(
+    ({ status, found }, index) =>
+      `${status}: ${describeCheck(testCase.checks[index]!)}${found ? `; found ${found}` : ''}`,
+  )
+
+export function remarks({ error, skipped, stoppedBy }: BenchmarkResult): string[] {
+  return [
+    error && `${error.source} error (${[error.code, error.status].filter(Boolean).join(', HTTP ')}): ${error.message}`,
+    skipped && `skipped: ${skipped.replaceAll('-', ' ')}`,
+    stoppedBy && `cut short by the limit on ${stoppedBy}`,
+  ].filter(remark => remark !== undefined)
+}

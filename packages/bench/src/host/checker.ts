@@ -1,0 +1,73 @@
+/** Makes a case's checks on what an attempt left. It throws when a check itself cannot be made. */
+import type { Check, CheckResult, TextCheck, ToolCall } from '@dsh-works/core'
+import type { CommandResult } from '@dsh-works/kit/host'
+import type { RenderedCase } from '../api.ts'
+import { checkText } from '../domain/checks/text.ts'
+import type { Workspace } from './workspace.ts'
+
+const DEFAULT_COMMAND_SECONDS = 60
+const KEPT_OUTPUT_CHARS = 2_000
+/** What a shell exits with when it cannot find or start a program. */
+const NOT_RUN_EXIT_CODES = [126, 127]
+
+export interface Evidence {
+  output: string
+  toolCalls: readonly ToolCall[]
+  workspace: Pick<Workspace, 'read' | 'write'>
+  /** Runs in the workspace, with the answer as standard input. */
+  run(command: string, timeoutMs: number): Promise<CommandResult>
+}
+
+type CheckOf<Type> = Extract<Check, { type: Type }>
+
+const judged = (holds: boolean, { negate = false }: Check, found?: string): CheckResult => ({
+  status: holds === negate ? 'fail' : 'pass',
+  found,
+})
+
+const meets = (expect: TextCheck | undefined, text: string): CheckResult =>
+  expect ? checkText(expect, text) : { status: 'pass' }
+
+async function checkFile(check: CheckOf<'file'>, { workspace }: Evidence): Promise<CheckResult> {
+  const file = await workspace.read(check.path)
+  if (!file) return judged(false, check, 'no such file')
+  if (!check.expect) return judged(true, check)
+  // Failed even when negated: what cannot be read cannot be cleared.
+  if (file.text === undefined) return { status: 'fail', found: 'not a readable file' }
+  const { status, found } = checkText(check.expect, file.text)
+  return judged(status === 'pass', check, found)
+}
+
+function checkToolCall(check: CheckOf<'tool-call'>, { toolCalls }: Evidence): CheckResult {
+  const call = toolCalls.find(
+    ({ name, arguments: input }) => (check.name ?? name) === name && meets(check.expect, input).status === 'pass',
+  )
+  return judged(call !== undefined, check, call && `${call.name} ${call.arguments}`.slice(0, KEPT_OUTPUT_CHARS))
+}
+
+async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Promise<CheckResult> {
+  const seconds = check.timeoutSeconds ?? DEFAULT_COMMAND_SECONDS
+  const { exitCode, timedOut, stdout, stderr } = await evidence.run(check.command, seconds * 1000)
+  const output = `${stdout}\n${stderr}`.trim().slice(-KEPT_OUTPUT_CHARS)
+  if (timedOut) return { status: 'fail', found: `stopped after ${seconds} s\n${output}`.trim() }
+  if (NOT_RUN_EXIT_CODES.includes(exitCode ?? 0)) throw new Error(`The command could not be started. ${output}`)
+  const holds = exitCode === 0 && meets(check.expect, stdout).status === 'pass'
+  return judged(holds, check, `exit code ${exitCode ?? 'none'}\n${output}`.trim())
+}
+
+export async function runChecks(testCase: RenderedCase, evidence: Evidence): Promise<CheckResult[]> {
+  const { checks, prompt, checkerFiles } = testCase
+  const results: CheckResult[] = []
+  for (const [index, check] of checks.entries()) {
+    if (check.type === 'file') results[index] = await checkFile(check, evidence)
+    else if (check.type === 'tool-call') results[index] = checkToolCall(check, evidence)
+    else if (check.type !== 'command') results[index] = checkText(check, evidence.output, { prompt })
+  }
+  // Commands come last, so that neither they nor their files can change what a file check sees.
+  for (const [index, check] of checks.entries()) {
+    if (check.type !== 'command') continue
+    await evidence.workspace.write(checkerFiles)
+    results[index] = await checkCommand(check, evidence)
+  }
+  return results
+}

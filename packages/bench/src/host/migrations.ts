@@ -1,0 +1,42 @@
+/** The store's schema, one entry for each version. */
+export const migrations = [
+  `CREATE TABLE suites (
+     seq INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     summary TEXT NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+
+   CREATE TABLE runs (
+     seq INTEGER PRIMARY KEY AUTOINCREMENT,
+     id TEXT NOT NULL UNIQUE,
+     status TEXT NOT NULL,
+     owner TEXT NOT NULL,
+     scope TEXT NOT NULL,
+     body TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX runs_by_status ON runs (status);
+
+   CREATE TABLE cases (
+     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+     position INTEGER NOT NULL,
+     id TEXT NOT NULL,
+     safety INTEGER NOT NULL,
+     body TEXT NOT NULL,
+     UNIQUE (run, position),
+     UNIQUE (run, id)
+   ) STRICT;
+
+   CREATE TABLE results (
+     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+     position INTEGER NOT NULL,
+     target INTEGER NOT NULL,
+     repetition INTEGER NOT NULL,
+     state TEXT NOT NULL,
+     outcome TEXT NOT NULL,
+     job TEXT,
+     body TEXT NOT NULL,
+     UNIQUE (run, position, target, repetition)
+   ) STRICT;
+   CREATE INDEX results_grid ON results (run, state, position, outcome);`,
+]
