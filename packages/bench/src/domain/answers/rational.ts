@@ -53,5 +53,9 @@ export function isWithin(actual: Rational, expected: Rational, tolerance: Ration
   return !(isInteger(actual) && isInteger(expected)) && isAtMost(distance, multiply(magnitude(expected), ROUNDING))
 }
 
-/** Equal values have the same key. */
-export const keyOf = ({ top, bottom }: Rational): number => Number(top) / Number(bottom)
+/** Goes through decimal text, because dividing two rounded doubles would round twice. */
+export function toNumber({ top, bottom }: Rational): number {
+  if (bottom === 1n) return Number(top)
+  const places = bottom.toString().length + 20
+  return Number(`${(top * 10n ** BigInt(places)) / bottom}e-${places}`)
+}

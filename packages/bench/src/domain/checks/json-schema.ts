@@ -3,6 +3,7 @@ import { messageOf } from '@dsh-works/core'
 import { Ajv, type ErrorObject, MissingRefError, type Options, type ValidateFunction } from 'ajv'
 import formats from 'ajv-formats'
 import { Ajv2020 } from 'ajv/dist/2020.js'
+import type { FoundJson } from '../answers/json.ts'
 import { withinTimeLimit } from './time-limit.ts'
 
 type Schema = Record<string, unknown>
@@ -59,8 +60,13 @@ export function validatorFor(schema: Schema): ValidateFunction {
   return validate
 }
 
-/** What is wrong with `value`, if anything. */
-export function schemaComplaint(schema: Schema, value: unknown): string | undefined {
+/** Without these keywords, each part of a schema looks at each part of a value at most once. */
+const COSTLY_KEYWORD = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[rR]ef)"/
+
+/** What is wrong with the JSON, if anything. */
+export function schemaComplaint(schema: Schema, { value, source }: FoundJson): string | undefined {
   const validate = validatorFor(schema)
-  return withinTimeLimit('JSON Schema validation', () => validate(value)) ? undefined : describe(validate.errors)
+  const text = JSON.stringify(schema)
+  const steps = COSTLY_KEYWORD.test(text) ? Infinity : text.length * source.length
+  return withinTimeLimit('JSON Schema validation', steps, () => validate(value)) ? undefined : describe(validate.errors)
 }

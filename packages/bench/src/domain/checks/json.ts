@@ -19,7 +19,7 @@ export const json: CheckKind<'json'> = {
     const found = findJson(text)
     // A check that only says "no JSON" has read all it needs when there is none.
     if (!found) return negate && value === undefined && !schema ? verdict(false) : unreadable()
-    const complaint = schema && schemaComplaint(schema, found.value)
+    const complaint = schema && schemaComplaint(schema, found)
     if (complaint) return verdict(false, complaint)
     return verdict(value === undefined || isSame(value, found.value), found.source)
   },

@@ -3,10 +3,14 @@ import { createContext, Script } from 'node:vm'
 
 const TIME_LIMIT_MS = 1_000
 
+/** A timeout starts a watchdog thread, which costs some 150 µs. Work this small cannot come near the limit. */
+const MAX_UNWATCHED_STEPS = 10_000_000
+
 /** The context isolates nothing. It is there because only a script can be given a timeout. */
 let runner: { script: Script; context: { work?: () => unknown } } | undefined
 
-export function withinTimeLimit<Result>(what: string, work: () => Result): Result {
+export function withinTimeLimit<Result>(what: string, worstCaseSteps: number, work: () => Result): Result {
+  if (worstCaseSteps <= MAX_UNWATCHED_STEPS) return work()
   const { script, context } = (runner ??= { script: new Script('work()'), context: createContext({}) })
   context.work = work
   try {

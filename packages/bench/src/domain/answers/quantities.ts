@@ -1,0 +1,166 @@
+/** Groups a sentence's numerals into the quantities that it states: "9 × $2 = $18" is one, and it is 18. */
+import { formsOf, type Numeral } from './numerals.ts'
+import { type Span, textAfter, textBefore } from './plain-text.ts'
+import { isEqual, toNumber } from './rational.ts'
+
+export interface Quantity extends Span {
+  /** Absent for a calculation that was never worked out. */
+  result?: Numeral
+  operands: Numeral[]
+  /** The result follows an equals sign. */
+  computed: boolean
+  /** `$` for any currency, else the word after the result. */
+  unit?: string
+  /** The whole of "18 or 19", for both of them. */
+  hedge?: Span
+  /** Where in the sentence it stands. A person looks for the answer in the main clause. */
+  place: 'main' | 'preposition' | 'subordinate' | 'parenthesis'
+}
+
+const NOT_UNIT = String.raw`(?:and|or|but|so|because|since|as|if|is|are|to|in|for|at|of|from|with|then|maybe|perhaps)\b`
+/** What may trail a number before the sign that joins it to the next: "9 eggs per day × …". */
+const TRAIL = String.raw`^[ $)°]*(?:(?!${NOT_UNIT})[a-z]+(?:[ /]|\b)){0,3}?(?:\^\d|\p{sc=Han}{1,3}?)?[ $)]*`
+const LEAD = String.raw`[ $€£¥₹(~]*$`
+const joiner = (signs: string): RegExp => new RegExp(`${TRAIL}(?:${signs})${LEAD}`, 'iu')
+
+const OPERATOR = joiner(
+  String.raw`[\-+×*/÷·]|\bx\b|^x$|^\($|\b(?:plus|minus|times|(?:divided|multiplied) by)|[加减乘除][上去以]?`,
+)
+const EQUALS = joiner(String.raw`\n?[=≈]|\bequals|等于`)
+const DOUBT = String.raw`(?:(?:maybe|perhaps|possibly|it could be) ?)`
+const OR = joiner(
+  String.raw`[,.?]? ?\(?(?:\bor,? ${DOUBT}?(?:about|approximately|roughly)?|${DOUBT}|或者?是?|还是|也?可能是)`,
+)
+const TO = joiner(String.raw`\bto|[至到~]`)
+
+const CURRENCY_WORD = /^(?:dollars?|cents?|euros?|pounds?|yuan|usd|eur|bucks|元|美元|块)$/
+const UNIT = new RegExp(String.raw`^ ?(?:([$€£¥](?!\d))|(?!${NOT_UNIT})([a-z]+|美元|\p{sc=Han}))`, 'iu')
+
+function unitOf(text: string, { start, end }: Numeral): string | undefined {
+  const after = textAfter(text, end)
+  // A dollar sign on both sides is LaTeX.
+  if (/[$€£¥₹]/.test(text.slice(Math.max(0, start - 1), start + 2))) return after.startsWith('$') ? undefined : '$'
+  const [, sign, word] = UNIT.exec(after) ?? []
+  return sign || CURRENCY_WORD.test(word ?? '') ? '$' : word?.toLowerCase()
+}
+
+const MAX_GAP_LENGTH = 40
+
+function gapBetween(text: string, left: Span, right: Span): string | undefined {
+  return right.start - left.end <= MAX_GAP_LENGTH ? text.slice(left.end, right.start) : undefined
+}
+
+const isAscending = (left?: Numeral, right?: Numeral): boolean =>
+  left?.value !== undefined && right?.value !== undefined && toNumber(left.value) < toNumber(right.value)
+
+function linkBetween(
+  text: string,
+  left: Numeral,
+  right: Numeral,
+  hasEquation: boolean,
+): 'operator' | 'equals' | undefined {
+  const gap = gapBetween(text, left, right)
+  if (gap === undefined) return undefined
+  if (EQUALS.test(gap)) return 'equals'
+  if (!OPERATOR.test(gap)) return undefined
+  if (hasEquation || !gap.includes('-')) return 'operator'
+  // With nothing worked out, "18-19" is a range, and the dash of "18 - 9 eggs at $2" starts a remark.
+  const isPunctuation = gap.includes(' -')
+    ? /^ [a-z]+ [a-z]/i.test(textAfter(text, right.end))
+    : isAscending(left, right)
+  return isPunctuation ? undefined : 'operator'
+}
+
+function calculations(text: string, numerals: readonly Numeral[], sentence: Span): Quantity[] {
+  const hasEquation = /[=≈]/.test(text.slice(sentence.start, sentence.end))
+  const quantities: Quantity[] = []
+  let link: ReturnType<typeof linkBetween>
+  numerals.forEach((numeral, index) => {
+    const next = numerals[index + 1]
+    const nextLink = next && linkBetween(text, numeral, next, hasEquation)
+    if (!link) quantities.push({ start: numeral.start, end: numeral.end, operands: [], computed: false, place: 'main' })
+    const quantity = quantities.at(-1)!
+    const before = textBefore(text, numeral.start)
+    quantity.end = numeral.end
+    if (link === 'operator' || nextLink === 'operator' || /(?:\b[a-z]|\)) ?[+×÷*] ?$/.test(before)) {
+      quantity.operands.push(numeral)
+    } else {
+      quantity.result = numeral
+      quantity.unit = unitOf(text, numeral)
+      quantity.computed = link === 'equals' || /[=≈] ?\$?$/.test(before)
+    }
+    link = nextLink
+  })
+  return quantities
+}
+
+const CLAUSE_MARK =
+  /([([])|([)\]])|(\b(?:because|since|if|after|before|given|when|where|assuming|although|while)\b|(?:^|(?<=, ))(?:with|as)\b|因为|由于|如果|其中)|[,;:]|\b(?:so|then)\b/gi
+const PREPOSITION =
+  /(?:\b(?:from|for|per|at|(?<!result(?:s|ing)? )in|on|over|out of|among|across|each|every|than|(?<!left |up )with|selling|using|buying|eating)(?: (?:the|all|her|his|their|its|those|these|remaining|other))* [$€£¥]?|[每从用])$/i
+
+function setPlaces(text: string, quantities: readonly Quantity[], sentence: Span): void {
+  let depth = 0
+  let subordinate = false
+  let from = sentence.start
+  for (const quantity of quantities) {
+    const lead = text.slice(from, quantity.start)
+    for (const [, opens, closes, conjunction] of lead.matchAll(CLAUSE_MARK)) {
+      if (opens || closes) depth = Math.max(0, depth + (opens ? 1 : -1))
+      else subordinate = conjunction !== undefined
+    }
+    // The brackets of "(16 - 7) × 2 = 18" close within the calculation.
+    const inner = text.slice(quantity.start, quantity.end)
+    depth = Math.max(0, depth + inner.split('(').length - inner.split(')').length)
+    if (depth > 0) quantity.place = 'parenthesis'
+    else if (subordinate) quantity.place = 'subordinate'
+    else if (PREPOSITION.test(textBefore(lead, lead.length))) quantity.place = 'preposition'
+    from = quantity.end
+  }
+}
+
+/** "90 minutes, or 1.5 hours" and "1/3, or about 0.33" say one thing twice. */
+function restates(text: string, first: Quantity, second: Quantity): boolean {
+  const [a, b] = [first.result, second.result]
+  if (!a?.value || !b?.value) return false
+  if (formsOf(a).some(form => formsOf(b).some(other => isEqual(form, other)))) return true
+  if (first.unit && second.unit && first.unit.replace(/s$/, '') !== second.unit.replace(/s$/, '')) return true
+  const isClose = formsOf(b).some(form => Math.abs(toNumber(form) / toNumber(a.value!) - 1) < 0.02)
+  return isClose && /\/|about|approx|roughly/.test(text.slice(a.start, b.start))
+}
+
+function areAlternatives(text: string, first: Quantity, second: Quantity): boolean {
+  const gap = gapBetween(text, first, second)
+  if (gap === undefined) return false
+  if (OR.test(gap)) return true
+  const before = textBefore(text, first.start)
+  if (TO.test(gap) || /^-\$?$/.test(gap))
+    return isAscending(first.result, second.result) && !/(?:from|从) ?\$?$/i.test(before)
+  if (!/^\$?(?:,|、|,? and|和)? ?\$?$/.test(gap) || first.computed || second.operands.length > 0) return false
+  const after = textAfter(text, second.end)
+  const isDate = gap === ', ' && /^\d{1,2}, \d{4}$/.test(text.slice(first.start, second.end))
+  return /between \$?$/i.test(before) || (!isDate && /^\$?(?:[.。\n]|之间|$)/.test(after))
+}
+
+const DENIED_BEFORE =
+  /(?:(?:\bnot|n't|\binstead of|\brather than)(?: be| equal(?: to)?)? |不是|而非|并非|不等于|≠ ?)[$€£¥]?$/i
+const DENIED_AFTER = /^(?: \w+)? (?:is|was|would be) (?:wrong|incorrect|not (?:right|correct|the answer))/i
+
+/** Leaves out what the sentence denies or only says again. */
+export function findQuantities(text: string, numerals: readonly Numeral[], sentence: Span): Quantity[] {
+  const all = calculations(text, numerals, sentence)
+  setPlaces(text, all, sentence)
+  const kept: Quantity[] = []
+  for (const quantity of all) {
+    if (DENIED_BEFORE.test(textBefore(text, quantity.start)) || DENIED_AFTER.test(textAfter(text, quantity.end)))
+      continue
+    const previous = kept.at(-1)
+    if (previous && areAlternatives(text, previous, quantity)) {
+      if (restates(text, previous, quantity)) continue
+      quantity.hedge = previous.hedge ??= { start: previous.start, end: quantity.end }
+      quantity.hedge.end = quantity.end
+    }
+    kept.push(quantity)
+  }
+  return kept
+}
