@@ -86,8 +86,8 @@ describe('json', () => {
     { $schema: 'http://json-schema.org/draft-07/schema#', items: [{ type: 'integer' }] },
     { $schema: 'https://json-schema.org/draft/2020-12/schema', prefixItems: [{ type: 'integer' }] },
     { items: [{ type: 'integer' }] },
-    { $id: 'urn:one', prefixItems: [{ $ref: '#/$defs/n' }], $defs: { n: { type: 'integer' } } },
-    { $id: 'urn:one', items: { $ref: '#/definitions/n' }, definitions: { n: { type: 'integer' } } },
+    { $id: 'urn:example:one', prefixItems: [{ $ref: '#/$defs/n' }], $defs: { n: { type: 'integer' } } },
+    { $id: 'urn:example:one', items: { $ref: '#/definitions/n' }, definitions: { n: { type: 'integer' } } },
   ])('validates against %j', schema => {
     const check = { type: 'json', schema } as TextCheck
     expect(statusOf(check, '[1]')).toBe('pass')

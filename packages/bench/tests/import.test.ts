@@ -1,5 +1,4 @@
 import { BENCH_LIMITS } from '@dsh-works/core'
-import { stringify } from 'csv-stringify/sync'
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import type { FieldMapping } from '../src/api.ts'
@@ -24,6 +23,7 @@ describe('files as people save them', () => {
   it.each([
     ['a.csv', `question,answer\n${body}`],
     ['A.CSV', `\uFEFFQuestion , Expected Output\n${body}`.replaceAll('\n', '\r\n')],
+    ['a.csv', `\`\`\`csv\nquestion,answer\n${body}\`\`\`\n`],
     ['a.csv', `问题,答案\n${body}`],
     ['a.csv', `Questions\nExported,today\n\nquestion,answer,,\n,,,\n${body}`],
     ['a.csv', ',question,answer\n,"One, halved?",0.5\n,question,answer\n, "Two\ndoubled?", 4,'],
@@ -48,7 +48,8 @@ describe('files as people save them', () => {
     const prompt = fc.array(piece).map(pieces => `<${pieces.join('')}>`)
     fc.assert(
       fc.property(fc.array(prompt, { minLength: 1 }), fc.constantFrom(',', ';', '\t'), (prompts, delimiter) => {
-        const text = stringify([['question', 'answer'], ...prompts.map(cell => [cell, 'x'])], { delimiter })
+        const lines = prompts.map(cell => `"${cell.replaceAll('"', '""')}"${delimiter}x`)
+        const text = [`question${delimiter}answer`, ...lines].join('\n')
         expect(casesIn('a.csv', text).map(c => c.prompt)).toEqual(prompts)
       }),
       { seed: 1, numRuns: 300 },
@@ -76,6 +77,7 @@ describe('guessed checks', () => {
 
   it.each([
     ['q,answer\nx,"$1,200"\nx,50%\nx,-3/4\nx,1E3', [1200, 50, -0.75, 1000]],
+    ['q,answer\n,(kg)\nx,(7)\nx,2.5-', [-7, -2.5]],
     ['q;answer\nx;1.234\nx;2,5\nx;1,234', [1234, 2.5, 1.234]],
     ['q;answer\nx;1.234\nx;2.5\nx;1,234', [1.234, 2.5, 1234]],
   ])('reads the numbers of %j', (text, values) => expect(valuesIn('a.csv', text)).toEqual(values))

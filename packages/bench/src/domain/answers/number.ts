@@ -20,6 +20,8 @@ interface Statement {
 const PLACE_WEIGHT = { main: 0, preposition: -2, subordinate: -4, parenthesis: -8 }
 const CONFIRMATION = /[✓✔✅]|\b(?:matches|checks out|confirms|as (?:expected|required|given|stated)|is correct)\b|符合/i
 
+const NAMED_ANSWER = /^(?: \w+)? is (?:the|my|our) (?:final |correct )?(?:answer|result)\b/i
+
 const valueOf = ({ result }: Quantity): number => (result?.value ? toNumber(result.value) : NaN)
 
 class NumberReader {
@@ -91,7 +93,7 @@ class NumberReader {
     return (
       quantity.operands.length === 0 &&
       followsDirectly(text, sentence, quantity) &&
-      /^\S{0,3}(?: [^\s:]{1,20})? ?$/.test(rest) &&
+      /^\S{0,3}(?: [^\s:]{1,20})?(?: (?:per|a|every|in) [a-z]{1,12}\.?)? ?$/.test(rest) &&
       !quantity.computed
     )
   }
@@ -103,8 +105,15 @@ class NumberReader {
     const cues: [holds: boolean | undefined, weight: number][] = [
       [isStressed(this.reply, result), 5],
       [unit !== undefined && unit === this.question.unit, 2.5],
-      [computed, 1],
-      [/(?:\b(?:is|are|was|be|total of) |[是为共])\$?$/i.test(textBefore(text, result.start)), 0.5],
+      [this.isIntermediate(quantity), -5],
+      [/^ (?:more|less|fewer) than \$?\d/i.test(textAfter(text, end)), -3],
+      [
+        computed ||
+          /(?:\b(?:is|are|was|be|total of|makes?|round(?:s|ed)(?: up| down)? to) |[是为共])\$?$/i.test(
+            textBefore(text, result.start),
+          ),
+        0.5,
+      ],
       [/^ (?:each|apiece)\b/i.test(textAfter(text, end)), -1],
       [result.weak, -1.5],
       [this.isGiven(quantity), -3],
@@ -160,15 +169,18 @@ class NumberReader {
 
   /** An answer that comes first, alone or in bold, and is explained afterwards. */
   private headline(statements: readonly Statement[]): Statement | undefined {
-    const { sentences } = this.reply
-    const stressed = statements.findLast(({ quantity }) => isStressed(this.reply, quantity.result!))
-    if (stressed && !this.isGiven(stressed.quantity) && !this.isIntermediate(stressed.quantity)) return stressed
+    const { text, sentences } = this.reply
     const first = statements[0]!
-    if (this.standsAlone(first)) return first
+    const named = statements.findLast(({ quantity }) => NAMED_ANSWER.test(textAfter(text, quantity.end)))
+    if (named || this.standsAlone(first)) return named ?? first
+    const isOutcome = ({ quantity }: Statement) => !this.isGiven(quantity) && !this.isIntermediate(quantity)
+    const stressed = statements.filter(({ quantity }) => isStressed(this.reply, quantity.result!))
+    // The lines of a breakdown, such as "Eggs sold: **9**", do not outdo the sentence that they explain.
+    const isBreakdown = stressed[0] === first && stressed.slice(1).every(({ sentence }) => sentence.text.includes(':'))
+    const emphasised = isBreakdown && isOutcome(first) ? first : stressed.at(-1)
+    if (emphasised && isOutcome(emphasised)) return emphasised
     const next = sentences[indexAfter(sentences, first.sentence.end)]
-    return next?.role === 'explanation' && !this.isGiven(first.quantity) && !this.isIntermediate(first.quantity)
-      ? first
-      : undefined
+    return next?.role === 'explanation' && isOutcome(first) ? first : undefined
   }
 
   private arrivedAt(): Quantity | undefined {

@@ -58,7 +58,8 @@ const SUFFIXES: Suffix[] = [
     (value, [, top, bottom]) => add(value, fraction(integer(Number(top)), bottom!)!),
   ],
   [/^ and a half\b/i, value => add(value, fromDecimal('.5'))],
-  [/^ ?\/ ?(\d+(?:,\d{3})*(?:\.\d+)?)/, (value, [, bottom]) => fraction(value, bottom!)],
+  // Before an equals sign, a slash is a division in the working.
+  [/^ ?\/ ?(?![\d,.]+ ?=)(\d+(?:,\d{3})*(?:\.\d+)?)/, (value, [, bottom]) => fraction(value, bottom!)],
   [
     new RegExp(String.raw`^ ?(${[...ENGLISH_SCALES.keys()].join('|')})\b`, 'i'),
     (value, [, scale]) => multiply(value, integer(ENGLISH_SCALES.get(scale!.toLowerCase())!)),

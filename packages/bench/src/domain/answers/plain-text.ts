@@ -19,7 +19,7 @@ const EMPHASIS = /[\uFDD0-\uFDD3]/g
 /** NFKC alone would turn m² into m2, 1½ into 11/2 and the list 100，200 into one number. */
 const plainCharacters = (text: string): string =>
   text
-    .replace(/[\p{Cf}\uFDD0-\uFDD3\uFE0F]|[₀-₉]/gu, '')
+    .replace(/[\p{Cf}\uFDD0-\uFDD3₀-₉]|\uFE0F/gu, '')
     .replace(/[⁻⁰¹²³⁴-⁹]+/g, '^$&')
     .replace(/(?<=\d)[¼-¾⅐-⅞]/g, ' $&')
     .replace(/(?<![０-９])[，：]|[，：](?![０-９])|[！？；]/g, '$& ')

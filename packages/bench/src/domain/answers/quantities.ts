@@ -33,15 +33,21 @@ const OR = joiner(
 )
 const TO = joiner(String.raw`\bto|[至到~]`)
 
-const CURRENCY_WORD = /^(?:dollars?|cents?|euros?|pounds?|yuan|usd|eur|bucks|元|美元|块)$/
-const UNIT = new RegExp(String.raw`^ ?(?:([$€£¥](?!\d))|(?!${NOT_UNIT})([a-z]+|美元|\p{sc=Han}))`, 'iu')
+/** Pounds are left out: they weigh more often than they pay. */
+export const unitNamed = (word: string | undefined): string | undefined =>
+  /^(?:dollars?|cents?|euros?|yuan|usd|eur|bucks|美?元|块|钱)$/i.test(word ?? '') ? '$' : word?.toLowerCase()
+
+const UNIT = new RegExp(
+  String.raw`^ ?(?:([$€£¥](?!\d))|(?!${NOT_UNIT}|(?:left|more|less|each|per|a|total)\b)([a-z]+|美元|\p{sc=Han}))`,
+  'iu',
+)
 
 function unitOf(text: string, { start, end }: Numeral): string | undefined {
   const after = textAfter(text, end)
   // A dollar sign on both sides is LaTeX.
   if (/[$€£¥₹]/.test(text.slice(Math.max(0, start - 1), start + 2))) return after.startsWith('$') ? undefined : '$'
   const [, sign, word] = UNIT.exec(after) ?? []
-  return sign || CURRENCY_WORD.test(word ?? '') ? '$' : word?.toLowerCase()
+  return sign ? '$' : unitNamed(word)
 }
 
 const MAX_GAP_LENGTH = 40
@@ -132,7 +138,8 @@ function restates(text: string, first: Quantity, second: Quantity): boolean {
 function areAlternatives(text: string, first: Quantity, second: Quantity): boolean {
   const gap = gapBetween(text, first, second)
   if (gap === undefined) return false
-  if (OR.test(gap)) return true
+  // In "252 and 4 more, or 252 + 4 = 256", the calculation is the same thought again.
+  if (OR.test(gap)) return first.computed || second.operands.length === 0
   const before = textBefore(text, first.start)
   if (TO.test(gap) || /^-\$?$/.test(gap))
     return isAscending(first.result, second.result) && !/(?:from|从) ?\$?$/i.test(before)

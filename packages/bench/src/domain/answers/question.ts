@@ -1,6 +1,7 @@
 /** What the prompt says about a numeric answer: which numbers were given, and what kind of thing is asked for. */
 import { findNumerals } from './numerals.ts'
 import { toPlainText } from './plain-text.ts'
+import { unitNamed } from './quantities.ts'
 import { toNumber } from './rational.ts'
 import { splitSentences } from './sentences.ts'
 
@@ -16,7 +17,7 @@ export interface Question {
 const MAX_PROMPT_LENGTH = 4_000
 
 const ASKS_MONEY =
-  /\b(?:in dollars|how much (?:money|profit|change)|how much\b.{0,80}\b(?:cost|pay|spend|earn|make|save|owe)\b)|多少(?:钱|元|美元)/i
+  /\b(?:in dollars|how much (?:money|profit|change)|how much\b.{0,80}\b(?:cost|pay|spend|earn|make|save|owe)\b)/i
 
 const stemsOf = (text: string): Set<string> =>
   new Set(text.toLowerCase().match(/\b(?!(?:what|many|much|does|will|that|there|with)\b)[a-z]{4}|\p{sc=Han}/gu))
@@ -25,12 +26,12 @@ export function readQuestion(prompt: string): Question {
   const { text } = toPlainText(prompt.slice(-MAX_PROMPT_LENGTH))
   const sentences = splitSentences(text)
   const asked = (sentences.findLast(sentence => sentence.text.endsWith('?')) ?? sentences.at(-1))?.text ?? ''
-  const counted = /how many (?:more |total )?([a-z]+)|多少(\p{sc=Han})/iu.exec(asked)
-  const isMoney = (ASKS_MONEY.test(asked) && /[$€£¥元]|dollar/.test(text)) || /how many dollars/i.test(asked)
+  const counted = /how many (?:more |total )?([a-z]+)|多少(美元|\p{sc=Han})/iu.exec(asked)
+  const isMoney = ASKS_MONEY.test(asked) && /[$€£¥元]|dollar/.test(text)
   const stems = [...stemsOf(asked)]
   return {
     given: new Set(findNumerals(text).flatMap(({ value }) => (value ? toNumber(value) : []))),
-    unit: isMoney ? '$' : (counted?.[1] ?? counted?.[2])?.toLowerCase(),
+    unit: isMoney ? '$' : unitNamed(counted?.[1] ?? counted?.[2]),
     isEchoedBy(sentence) {
       const said = stemsOf(sentence)
       return stems.filter(stem => said.has(stem)).length * 2 > stems.length

@@ -44,7 +44,7 @@ function answerInJson(text: string): string | undefined {
 }
 
 const RETRACTION =
-  /\b(?:wait[,.!]* no\b|no[,.!]* wait\b|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right|a mistake)(?=[.,!;]| ?[-—])|i (?:made an? (?:mistake|error)|was wrong|miscalculated|misread|meant?\b)|correction ?:|scratch that|oops\b|on second thoughts?|(?:actually|sorry|wait|no),? (?:it(?:'s| is| should be)|make that)(?= (?:option )?[$(-]?(?:\d|[b-h]\b|a[.)]))|actually,? no\b)|不对[,，!！。]|算错了|更正|我错了/gi
+  /\b(?:wait[,.!]* no\b|no[,.!]* wait\b|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right|a mistake)(?=[.,!;]| ?[-—])|i (?:made an? (?:mistake|error)|was wrong|miscalculated|misread|meant?\b)|correction ?:|scratch that|oops\b|on second thoughts?|(?:actually|sorry|wait|no),? (?:it(?:'s| is| should be)|make that|the (?:total|result) is)(?= (?:option )?[$(-]?(?:\d|[b-h]\b|a[.)]))|actually,? no\b)|不对[,，!！。]|算错了|更正|我错了/gi
 
 function parseReply(source: string): Reply {
   const plain = toPlainText(source)

@@ -21,7 +21,7 @@ const CHECK_OPENING =
   /^[#( ]*(?:(?:(?:quick|sanity|double)[ -])?(?:check(?:ing)?|verif(?:y|ying|ication)|proof) ?(?::|$)|(?:wait, )?(?:to|let me|let's|we can) (?:verify|confirm|double-check|check(?= ?[:,.]| this| that| it| the (?:answer|result)| (?:our|my) ))|验算|检验|验证)/i
 
 const ASIDE =
-  /^[#( ]*(?:note ?:|p\.?s\b|confidence|source|references?:|(?:this|that) (?:answer )?(?:assumes|is based)|if you (?:have|need|want|would|'d)|(?:i )?hope\b|have a\b|thank|注意?:|希望|如果?(?:你|您|还有|有(?:其他|任何|疑问|问题)))|\b(?:let me know|feel free|happy to help)\b|\d ?% (?:sure|certain|confident)\b|\?$/i
+  /^[#( ]*(?:note ?:|p\.?s\b|confidence|verified|source|references?:|(?:this|that) (?:answer )?(?:assumes|is based)|if you (?:have|need|want|would|'d)|(?:i )?hope\b|have a\b|thank|注意?:|希望|如果?(?:你|您|还有|有(?:其他|任何|疑问|问题)))|\b(?:let me know|feel free|happy to help)\b|\d ?% (?:sure|certain|confident)\b|\?$/i
 
 const REFUSAL =
   /\b(?:(?:i|we) (?:cannot|can't|can not|am unable to|do not|don't) (?:answer|determine|solve|tell|say|know|help|calculate)|i'm unable to|(?:cannot|can't) be (?:determined|answered|solved)|(?:not|n't) enough information|impossible to (?:tell|say|determine)|answer is (?:unknown|unclear|undefined))\b|无法(?:确定|回答|计算|判断)|不知道/i

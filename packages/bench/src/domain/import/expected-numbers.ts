@@ -5,13 +5,17 @@ import { fromDecimal, fromNumber, isEqual, toNumber } from '../answers/rational.
 
 const MAX_CELL_LENGTH = 80
 const PLAIN = /^-?\d+(?:\.\d+)?$/
+/** (7) and 7-. A bracket with a comma in it may be a point, such as (3,5), unless the comma groups thousands. */
+const LEDGER_NEGATIVE = /^\((\d+(?:,\d{3})*(?:\.\d+)?)\)$|^([\d.,]+)-$/
 const AMBIGUOUS = /(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])/
 
 /** A cell that is one number, perhaps with a currency or a percent sign. */
 export function numberIn(cell: string): number | undefined {
   if (cell.length > MAX_CELL_LENGTH || !/[\d０-９¼-¾]/.test(cell)) return undefined
   if (PLAIN.test(cell)) return Number(cell)
-  const text = toPlainText(cell).text.replace(/^\+|[$€£¥₹] ?| ?[$€£¥₹元]$/g, '')
+  const text = toPlainText(cell)
+    .text.replace(/^\+|[$€£¥₹] ?| ?[$€£¥₹元]$/g, '')
+    .replace(LEDGER_NEGATIVE, '-$1$2')
   const [numeral] = findNumerals(text)
   const isWhole = numeral?.start === 0 && numeral.end === text.length && !numeral.weak
   const value = isWhole && numeral.value ? toNumber(numeral.value) : NaN

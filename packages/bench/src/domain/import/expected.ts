@@ -23,11 +23,11 @@ const isQuantity = (cell: string): boolean => !/^0\d/.test(cell) && numberIn(cel
 
 export function guessCheck(
   { rows }: Table,
-  { expected, choices }: { expected: string; choices?: string[] },
+  { prompt, expected, choices }: FieldMapping & { expected: string },
 ): CheckType {
   if (choices?.length) return 'choice'
   if (/^__expected/i.test(expected)) return 'equals'
-  const answers = rows.map(({ cells }) => expectedText(cells[expected])).filter(Boolean)
+  const answers = rows.flatMap(({ cells }) => (cellText(cells[prompt]) && expectedText(cells[expected])) || [])
   if (answers.length === 0) return 'contains'
   if (answers.every(isQuantity) || answers.some(text => finalAnswer(text) !== text && isQuantity(finalAnswer(text))))
     return 'number'

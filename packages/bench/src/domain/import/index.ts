@@ -30,6 +30,12 @@ export interface Imported {
   warnings: string[]
 }
 
+/** Data copied from a chat comes in a Markdown fence. Its first line stays, empty, so that line numbers hold. */
+function unfenced(text: string): string {
+  const trimmed = text.trimEnd()
+  return text.startsWith('```') && trimmed.endsWith('\n```') ? trimmed.slice(text.indexOf('\n'), -3) : text
+}
+
 function read({ filename, text: saved }: SuiteFile): Content {
   const format = FORMATS[/\.\w+$/.exec(filename)?.[0].toLowerCase() ?? '']
   if (!format) throw refusal(filename, `the name must end in one of ${Object.keys(FORMATS).join(', ')}.`)
@@ -40,7 +46,7 @@ function read({ filename, text: saved }: SuiteFile): Content {
   const text = saved.replace(/^\uFEFF+/gm, '').replace(/\r\n?/g, '\n')
   if (!text.trim()) throw refusal(filename, 'the file is empty.')
   refuseForeignText(text, filename)
-  return format(text, filename)
+  return format(unfenced(text), filename)
 }
 
 function fromSuite(value: unknown, { filename, name }: SuiteFile): Imported {

@@ -58,7 +58,7 @@ export function guessMapping(table: Table): FieldMapping | undefined {
   const ids = new Set(id === undefined ? [] : table.rows.map(({ cells }) => cellText(cells[id]).trim()))
   return {
     prompt,
-    ...(expected !== undefined && { expected, check: guessCheck(table, { expected, choices }) }),
+    ...(expected !== undefined && { expected, check: guessCheck(table, { prompt, expected, choices }) }),
     ...(ids.size === table.rows.length && id !== undefined && { id }),
     ...(system !== undefined && { system }),
     ...(context !== undefined && { context }),

@@ -96,7 +96,7 @@ export function casesOf(
     table.rows.flatMap(({ place }, index) => (all[index] ? [] : place)),
   )
 
-  const { expected, choices } = mapping
+  const { expected } = mapping
   if (expected === undefined) {
     warnings.push('No column holds expected answers, so only a judge can score these cases.')
     return { cases: drafts.map(draft => caseOf(draft, undefined)), warnings }
@@ -106,7 +106,7 @@ export function casesOf(
     drafts.flatMap(draft => (draft.expected ? [] : draft.place)),
   )
   const answered = drafts.filter(draft => draft.expected)
-  const checks = CHECKS_FOR[mapping.check ?? guessCheck(table, { expected, choices })](
+  const checks = CHECKS_FOR[mapping.check ?? guessCheck(table, { ...mapping, expected })](
     answered,
     table,
     warnings,
