@@ -48,9 +48,6 @@ importers:
       '@changesets/cli':
         specifier: ^3.2.0
         version: 3.2.0
-      '@dsh-works/launcher':
-        specifier: workspace:*
-        version: link:packages/launcher
       '@types/node':
         specifier: ^22.19.0
         version: 22.20.8
@@ -148,9 +145,6 @@ importers:
       csv-parse:
         specifier: 'catalog:'
         version: 7.0.3
-      csv-stringify:
-        specifier: ^6.9.0
-        version: 6.9.0
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -181,6 +175,9 @@ importers:
       '@tanstack/react-virtual':
         specifier: 'catalog:'
         version: 3.15.7(react-dom@18.3.1(react@18.3.1))(react@18.3.1)
+      csv-stringify:
+        specifier: ^6.9.0
+        version: 6.9.0
       liquidjs:
         specifier: ^10.31.1
         version: 10.31.1
@@ -278,9 +275,6 @@ importers:
       '@dsh-works/kit':
         specifier: workspace:*
         version: link:../kit
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

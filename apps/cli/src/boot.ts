@@ -12,8 +12,8 @@ export const DEMO_ROUTE = 'scripted'
 const tarballFolder = join(import.meta.dirname, '../dist')
 
 /** A route serves the models that its file lists, and any of `models` that name it. */
-export async function readRoutes(path: string | undefined, models: ModelRef[] = []): Promise<Routes> {
-  const routes = path ? await readSettings(path, z.record(z.string().regex(/^[\w.-]+$/), Route)) : {}
+export function readRoutes(path: string | undefined, models: ModelRef[] = []): Routes {
+  const routes = path ? readSettings(path, z.record(z.string().regex(/^[\w.-]+$/), Route)) : {}
   const completed = Object.entries(routes).map(([id, route]): [string, Route] => {
     const named = models.filter(({ provider }) => provider === id).map(({ model }) => model)
     return [id, { ...route, models: [...new Set([...route.models, ...named])] }]

@@ -34,7 +34,7 @@ export async function withHost(choice: HostChoice, work: (transport: Transport) 
   }
 
   const home = claimHome()
-  const routes = await readRoutes(choice.routes, models)
+  const routes = readRoutes(choice.routes, models)
   const running = choice.routes ? undefined : await findRunningHost(home)
   if (running?.sameEnvironment) {
     note(`Using the running DSH at ${new URL(running.url).origin}`)

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { InvalidArgumentError } from '@commander-js/extra-typings'
 import { messageOf, parseOrRefuse, WorksError } from '@dsh-works/core'
 import { decodeFile } from '@dsh-works/kit'
+import { parseDocument } from 'yaml'
 import type * as z from 'zod'
 
 const MAX_SETTINGS_BYTES = 4 * 1024 * 1024
@@ -19,8 +20,7 @@ export function readText(path: string, maxBytes: number): string {
 }
 
 /** A small JSON or YAML file. */
-export async function readSettings<Schema extends z.ZodType>(path: string, schema: Schema): Promise<z.output<Schema>> {
-  const { parseDocument } = await import('yaml')
+export function readSettings<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
   // Plain errors quote no line of the file, which may hold a key.
   const document = parseDocument(readText(path, MAX_SETTINGS_BYTES), { prettyErrors: false })
   if (document.errors[0])

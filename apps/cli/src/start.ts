@@ -40,7 +40,7 @@ export function addStartCommand(program: Command): void {
       const running = await findRunningHost(home)
       if (running)
         throw new WorksError('conflict', `DSH is already running at ${running.url}. Open that, or stop it first.`)
-      const routes = await readRoutes(routesFile)
+      const routes = readRoutes(routesFile)
       const demo = !routesFile && !hasKey(home)
       if (demo) note('No key is set, so a scripted offline provider is added. Add a real one in Settings → Models.')
 

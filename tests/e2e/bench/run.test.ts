@@ -107,7 +107,10 @@ describe('a run', () => {
     [{ targets: [{ ...FLASH, preset: 'nope' }] }, /no agent preset "nope"/],
     [{ repetitions: 0 }, /repetitions/],
   ])('refuses %j before any call', async (settings, message) => {
-    await expect(bench.start(numberCases(1), settings)).rejects.toMatchObject({ code: 'invalid', message })
+    await expect(bench.start(numberCases(1), settings)).rejects.toMatchObject({
+      code: 'invalid',
+      message: expect.stringMatching(message),
+    })
     expect(dsh.model.requests).toEqual([])
   })
 })

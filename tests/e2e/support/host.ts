@@ -1,16 +1,31 @@
 /** Real DSH in a fresh home, with packed plugins installed and a scripted model behind every route. */
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { isSensitiveVariable } from '@dsh-works/core'
 import { type Api, createClient } from '@dsh-works/kit'
 import { type BootOptions, bootHost, claimHome, connect, installPlugins } from '@dsh-works/launcher'
 import { type Script, startScriptedModel } from '@dsh-works/scripted-model'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
 
 export const repository = join(import.meta.dirname, '../../..')
 export const tarballOf = (plugin: string) => join(repository, 'apps/cli/dist', `${plugin}.tgz`)
 export const scratchFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'dsh-works-')))
+
+/** A folder that DSH's sandbox protects, as it does not the temporary one. It lasts for one test. */
+export function unsandboxedFolder() {
+  // A checkout may itself lie in the temporary folder, so this is in the user's cache.
+  const parent = join(homedir(), '.cache')
+  mkdirSync(parent, { recursive: true })
+  const folder = mkdtempSync(join(parent, 'dsh-works-test-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  return folder
+}
+
+/** A process that has ended, but that nobody has waited for yet, is not running. */
+export const isRunning = (pid: number) =>
+  /^\s*[^Z\s]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout)
 
 /** Each route has a key of its own, so that a test can tell which one a request carried. */
 export const KEYS = {

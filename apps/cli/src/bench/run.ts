@@ -58,7 +58,7 @@ export const runCommand = () =>
     .action(async (source, options) => {
       const isFile = existsSync(source) && !statSync(source).isDirectory()
       const file = isFile ? readSuiteFile(source, options.map) : undefined
-      const listed = options.targets ? await readSettings(options.targets, TargetsFile) : undefined
+      const listed = options.targets ? readSettings(options.targets, TargetsFile) : undefined
       const targets = [...(listed?.targets ?? []), ...(options.model ?? []).map(parseModelName)]
       const judge = options.judge ? parseModelName(options.judge) : listed?.judge
       const folder = options.folder ?? (isFile ? dirname(source) : undefined)

@@ -21,7 +21,7 @@ export const JUDGE_SYSTEM_PROMPT = [
 
 const SELF_INTRODUCTION = new RegExp(
   String.raw`(\b(?:I am|I['’]m|This is|As|(?:made|created|developed|trained|built) by) |我是)` +
-    String.raw`(?:Claude|ChatGPT|GPT|Gemini|DeepSeek|Qwen|Kimi|Grok|Llama|Mistral|GLM|Anthropic|OpenAI|Google|xAI|通义千问)[\w.-]*\w?`,
+    String.raw`(?:Claude|ChatGPT|GPT|Gemini|DeepSeek|Qwen|Kimi|Grok|Llama|Mistral|GLM|Anthropic|OpenAI|Google|xAI|通义千问)(?:[.-]?\w)*`,
   'g',
 )
 
@@ -33,7 +33,7 @@ function anonymise(text: string, targets: readonly ModelRef[], task: string): st
   return hidden
     .reduce((rest, id) => rest.replaceAll(id, '[model]'), text)
     .replace(SELF_INTRODUCTION, (whole, lead: string) =>
-      task.includes(whole.slice(lead.length).replace(/\.$/, '')) ? whole : `${lead}[name]`,
+      task.includes(whole.slice(lead.length)) ? whole : `${lead}[name]`,
     )
 }
 

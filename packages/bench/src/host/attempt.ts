@@ -1,5 +1,4 @@
 /** One attempt, in three stages: answer, checks, verdict. A stage that an earlier try finished is not repeated. */
-import { randomUUID } from 'node:crypto'
 import {
   type BenchmarkResult,
   type BenchmarkRun,
@@ -15,6 +14,7 @@ import {
   type Context,
   type ModelAnswer,
   type ModelFailure,
+  newSessionId,
   runCommand,
   runSession,
   type Slot,
@@ -92,7 +92,7 @@ async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: 
   if (draft.error) return draft
   if (!agent && !draft.output) return { ...draft, checks: testCase.checks.map(() => ({ status: 'unreadable' })) }
 
-  const jobId = randomUUID()
+  const jobId = newSessionId('unattended')
   const workspace = new Workspace(ctx, jobId)
   const acts = agent !== undefined || hasCommand(testCase)
   const prepare = () => {
@@ -106,7 +106,16 @@ async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: 
         await prepare()
         const limits = { maxSteps: agent.maxSteps ?? DEFAULT_MAX_STEPS, timeoutMs: run.timeoutSeconds * 1000 }
         const title = `Bench: ${testCase.title ?? testCase.id}`
-        return runSession(ctx, { jobId, title, cwd: workspace.path, target, system, prompt, signal, ...limits })
+        // Not the user's default preset: the same run must mean the same on every machine.
+        const spec = {
+          id: jobId,
+          title,
+          cwd: workspace.path,
+          target: { preset: 'standard', ...target },
+          system,
+          hidden: true,
+        }
+        return runSession(ctx, spec, { prompt, signal, ...limits })
       })
       toolCalls = session.toolCalls
       // Keys go before the cut, which could leave half of one behind.

@@ -7,8 +7,10 @@ import type { Workspace } from './workspace.ts'
 
 const DEFAULT_COMMAND_SECONDS = 60
 const KEPT_OUTPUT_CHARS = 2_000
-/** What a shell exits with when it cannot find or start a program. */
-const NOT_RUN_EXIT_CODES = [126, 127]
+
+/** The shell's own complaint is needed too, or the code under test could exit this way to escape a failure. */
+const didNotStart = ({ exitCode, stderr }: CommandResult): boolean =>
+  (exitCode === 126 || exitCode === 127) && /^(?:\S*\/)?(?:ba)?sh: /m.test(stderr)
 
 export interface Evidence {
   output: string
@@ -47,10 +49,11 @@ function checkToolCall(check: CheckOf<'tool-call'>, { toolCalls }: Evidence): Ch
 
 async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Promise<CheckResult> {
   const seconds = check.timeoutSeconds ?? DEFAULT_COMMAND_SECONDS
-  const { exitCode, timedOut, stdout, stderr } = await evidence.run(check.command, seconds * 1000)
+  const ran = await evidence.run(check.command, seconds * 1000)
+  const { exitCode, timedOut, stdout, stderr } = ran
   const output = `${stdout}\n${stderr}`.trim().slice(-KEPT_OUTPUT_CHARS)
   if (timedOut) return { status: 'fail', found: `stopped after ${seconds} s\n${output}`.trim() }
-  if (NOT_RUN_EXIT_CODES.includes(exitCode ?? 0)) throw new Error(`The command could not be started. ${output}`)
+  if (didNotStart(ran)) throw new Error(`The command could not be started. ${output}`)
   const holds = exitCode === 0 && meets(check.expect, stdout).status === 'pass'
   return judged(holds, check, `exit code ${exitCode ?? 'none'}\n${output}`.trim())
 }

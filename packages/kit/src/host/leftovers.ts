@@ -8,9 +8,6 @@ import { promisify } from 'node:util'
 
 export const JOB_VARIABLE = 'WORKS_JOB'
 
-/** DSH passes a session's id to its commands as `DSH_SESSION_ID`. */
-export const sessionIdOf = (jobId: string): string => `unattended-${jobId}`
-
 async function environments(): Promise<[pid: number, text: string][]> {
   if (process.platform === 'win32') return []
   if (process.platform === 'linux') {
@@ -21,8 +18,9 @@ async function environments(): Promise<[pid: number, text: string][]> {
   return stdout.split('\n').map(line => [Number.parseInt(line), line])
 }
 
+/** `jobId` is a command's, or the id of a session, which DSH passes to its commands. */
 export async function endLeftovers(jobId: string): Promise<void> {
-  const marks = [`${JOB_VARIABLE}=${jobId}`, `DSH_SESSION_ID=${sessionIdOf(jobId)}`]
+  const marks = [`${JOB_VARIABLE}=${jobId}`, `DSH_SESSION_ID=${jobId}`]
   for (const [pid, environment] of await environments()) {
     if (!marks.some(mark => environment.includes(mark))) continue
     try {

@@ -1,6 +1,6 @@
-/** One row for each result. A cell that a spreadsheet would run as a formula starts with an apostrophe. */
+/** One row for each result. */
 import { type BenchmarkResult, type BenchmarkRun, costOf } from '@dsh-works/core'
-import { stringify } from 'csv-stringify/sync'
+import { csvHeader, csvRows } from '@dsh-works/kit/tables'
 import type { RenderedCase } from '../../api.ts'
 import type { Report } from './report.ts'
 import { checkLines, remarks } from './words.ts'
@@ -33,23 +33,17 @@ const COLUMNS: Record<string, (row: Row) => string | number | undefined> = {
   remarks: ({ result }) => remarks(result).join('\n'),
 }
 
-const OPTIONS = { escape_formulas: true, record_delimiter: 'windows', quoted_match: /[\n\r;\t]/ } as const
-
 export const csv: Report = {
   extension: 'csv',
   mediaType: 'text/csv',
   sections: [
     {
-      // Excel reads UTF-8 only after a byte-order mark.
-      head: () => stringify([Object.keys(COLUMNS)], { ...OPTIONS, bom: true }),
+      head: () => csvHeader(Object.keys(COLUMNS)),
       rows(run, entries) {
         const rows = entries.flatMap(({ testCase, results }) =>
           results.map(result => ({ result, testCase, target: run.targets[result.target]! })),
         )
-        return stringify(
-          rows.map(row => Object.values(COLUMNS).map(cell => cell(row))),
-          OPTIONS,
-        )
+        return csvRows(rows.map(row => Object.values(COLUMNS).map(cell => cell(row))))
       },
     },
   ],

@@ -1,9 +1,7 @@
 /** A summary to paste: the leaderboard, the grid, and the answers that did not pass. */
+import { markdownRow as row, markdownTable as table, markdownText as inline } from '@dsh-works/kit/tables'
 import type { Report } from './report.ts'
 import { caseTitle, checkLines, gridCell, remarks, runFacts, runNotes, scoreTable, spendTable } from './words.ts'
-
-/** Keeps text from becoming markup, a link or a mention. */
-const inline = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|~&#!$@]|:(?=\/\/)/g, '\\$&')
 
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((length, ticks) => Math.max(length, ticks.length), 2)
@@ -11,9 +9,6 @@ function fenced(text: string): string {
   return `${fence}text\n${text}\n${fence}\n\n`
 }
 
-const row = (cells: string[]): string => `| ${cells.map(inline).join(' | ')} |\n`
-const table = ([head = [], ...rows]: string[][]): string =>
-  `${row(head)}${'|---'.repeat(head.length)}|\n${rows.map(row).join('')}`
 const list = (items: string[]): string =>
   items.length > 0 ? `${items.map(item => `- ${inline(item)}\n`).join('')}\n` : ''
 

@@ -1,7 +1,7 @@
 /** One model call: timed, bounded, retried where that can help, and with its failure as a value. */
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
-import type { FinishReason, GenerateOptions, LlmFailure, ReasoningEffortId } from '@deepseek-ai/dsh-llm'
+import type { FinishReason, GenerateOptions, LlmFailure, ReasoningEffortId, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { ModelTarget, Usage } from '@dsh-works/core'
 import { service } from '../services.ts'
 import { type EffortState, withEffortFallback } from './effort.ts'
@@ -18,6 +18,8 @@ export interface ModelCall {
   signal: AbortSignal
   /** Switch off for a route that is known to be down. A rate limit is waited out regardless. */
   retryOutages?: boolean
+  /** The output as it streams. Each request ends in a `finish` chunk, and a retry starts afresh. */
+  onChunk?(chunk: StreamChunk): void
 }
 
 export type ModelFailure = Pick<LlmFailure, 'code' | 'message' | 'status' | 'providerRetryAfterMs'>
@@ -90,6 +92,7 @@ async function request(ctx: Context, call: ModelCall, effort: EffortState): Prom
   signal.addEventListener('abort', abort)
   try {
     for await (const chunk of withEffortFallback(ctx, options, effort, () => service(ctx, 'llm').stream(options))) {
+      call.onChunk?.(chunk)
       if (chunk.type === 'block-end') text += textOf([chunk.block])
       else if (chunk.type === 'usage') usage = usageOf(chunk.usage)
       else if (chunk.type === 'finish') finish = chunk.reason

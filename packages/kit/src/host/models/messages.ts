@@ -2,8 +2,11 @@
 import { type ContentBlock, createUserMessage, type TokenUsage } from '@deepseek-ai/dsh-llm'
 import type { Usage } from '@dsh-works/core'
 
-export const userMessage = (text: string) =>
-  createUserMessage({ content: [{ type: 'text', text }], source: { kind: 'user' } })
+export const userMessage = (content: string | ContentBlock[]) =>
+  createUserMessage({
+    content: typeof content === 'string' ? [{ type: 'text', text: content }] : content,
+    source: { kind: 'user' },
+  })
 
 export const textOf = (content: readonly ContentBlock[]): string =>
   content.map(block => (block.type === 'text' ? block.text : '')).join('')

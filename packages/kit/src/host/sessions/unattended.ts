@@ -5,14 +5,18 @@ import type { Agent } from '@deepseek-ai/dsh-agent'
 import { isInside } from '../paths.ts'
 import { service } from '../services.ts'
 
+export const UNATTENDED_PREFIX = 'unattended-'
+
+export const isUnattended = (sessionId: string): boolean => sessionId.startsWith(UNATTENDED_PREFIX)
+
 /**
  * Tools that ask a person; that start other agents or later turns, which the caps and the token count would miss;
- * that call another provider; or that load code into DSH itself.
+ * that call another provider; that load code into DSH itself; and our own.
  */
 const WITHHELD_TOOL =
-  /^(?:ask_user_question|exit_plan_mode|subagent.*|send_message|list_agents|interrupt_agent|workflow|ralph|\w+_goal|web_search|cordis_.*)$/
+  /^(?:ask_user_question|exit_plan_mode|subagent.*|send_message|list_agents|interrupt_agent|workflow|ralph|\w+_goal|web_search|cordis_.*|works_.*)$/
 
-export async function leaveUnattended(ctx: Context, agent: Agent, cwd: string): Promise<void> {
+export function leaveUnattended(ctx: Context, agent: Agent, cwd: string): void {
   // Whatever the user's own default is.
   service(ctx, 'permissionPresets').set(agent.session, 'workspace-write')
   service(ctx, 'approval').setPolicy(agent, 'never')
@@ -32,6 +36,4 @@ export async function leaveUnattended(ctx: Context, agent: Agent, cwd: string): 
       ? undefined
       : 'That path is outside the workspace.'
   })
-
-  await ctx.get('workspaceRegistry')?.archiveSession(agent.id)
 }
