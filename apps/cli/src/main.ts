@@ -3,6 +3,11 @@
 import { Command, CommanderError } from '@commander-js/extra-typings'
 import { messageOf, WorksError } from '@dsh-works/core'
 import { addBenchCommands } from './bench/commands.ts'
+import { addFlowCommands } from './flow/commands.ts'
+import { addTaskCommands } from './tasks/commands.ts'
+import { addModelCommands } from './models/commands.ts'
+import { addLogCommands } from './logs/commands.ts'
+import { addUhpCommands } from './uhp/commands.ts'
 import { note, printJson } from './output.ts'
 import { addStartCommand } from './start.ts'
 
@@ -11,6 +16,11 @@ const program = new Command('dsh-works')
   .exitOverride()
 addStartCommand(program)
 addBenchCommands(program)
+addFlowCommands(program)
+addTaskCommands(program)
+addModelCommands(program)
+addLogCommands(program)
+addUhpCommands(program)
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => {})

@@ -2,8 +2,14 @@
 import type { Route } from '@dsh-works/launcher'
 import { type ScriptedRequest, startScriptedModel } from '@dsh-works/scripted-model'
 import { benchReply } from './bench.ts'
+import { flowReply } from './flow.ts'
+import { taskReply } from './task-board.ts'
+import { testerReply } from './model-tester.ts'
+import { jevReply } from './jev.ts'
 
 const MODELS = ['scripted-careful', 'scripted-hasty', 'scripted-judge']
+/** Each answers the requests that it recognises as its plugin's. */
+const SCRIPTS = [jevReply, benchReply, flowReply, taskReply, testerReply]
 const FALLBACK =
   'This is a scripted offline model, and it has no script for that. To talk to a real one, add a provider in Settings → Models.'
 
@@ -13,7 +19,7 @@ function script(request: ScriptedRequest) {
     delayMs: isHasty ? 40 : 120,
     tokensPerSecond: isHasty ? 900 : 400,
     tokensPerChunk: 8,
-    ...(benchReply(request) ?? { text: FALLBACK }),
+    ...(SCRIPTS.map(reply => reply(request)).find(Boolean) ?? { text: FALLBACK }),
   }
 }
 
