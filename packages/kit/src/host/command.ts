@@ -1,4 +1,4 @@
-/** A command under DSH's sandbox: it may write in its folder and the temporary one, read anything and use the network. */
+/** A command under DSH's sandbox, which limits writes only: it may read anything and use the network. */
 import type { Context } from '@deepseek-ai/cordis'
 import { endLeftovers, JOB_VARIABLE } from './leftovers.ts'
 import { service } from './services.ts'
@@ -7,6 +7,11 @@ export interface Command {
   /** Values never go into this text; pass them as `stdin`, `env` or files. */
   command: string
   cwd: string
+  /**
+   * By default, `workspace-write`: it may write in `cwd` and the temporary folder.
+   * `danger-full-access` leaves the sandbox, and is only for a command that a person set for that purpose.
+   */
+  mode?: 'read-only' | 'workspace-write' | 'danger-full-access'
   stdin?: string
   env?: Record<string, string>
   /** DSH allows at most ten minutes. */
@@ -26,13 +31,14 @@ export interface CommandResult {
 }
 
 /** Rejects when aborted, and when the sandbox cannot run the command at all. */
-export async function runCommand(ctx: Context, { cwd, env, jobId, ...rest }: Command): Promise<CommandResult> {
+export async function runCommand(ctx: Context, command: Command): Promise<CommandResult> {
+  const { cwd, env, jobId, mode = 'workspace-write', ...rest } = command
   const shell = service(ctx, 'shell')
   const request = shell.resolve({
     ...rest,
     workdir: cwd,
     env: { ...env, [JOB_VARIABLE]: jobId },
-    sandboxPolicy: { mode: 'workspace-write', workspaceRoot: cwd },
+    sandboxPolicy: { mode, workspaceRoot: cwd },
   })
   const { exitCode, timedOut, stdout, stderr, sandbox } = await shell.run(request).finally(() => endLeftovers(jobId))
   rest.signal.throwIfAborted()
