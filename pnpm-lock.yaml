@@ -115,9 +115,6 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
-      yaml:
-        specifier: 'catalog:'
-        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -151,12 +148,6 @@ importers:
       '@types/react':
         specifier: 'catalog:'
         version: 18.3.33
-      ajv:
-        specifier: ^8.21.0
-        version: 8.21.0
-      ajv-formats:
-        specifier: ^3.0.1
-        version: 3.0.1(ajv@8.21.0)
       csv-parse:
         specifier: 'catalog:'
         version: 7.0.3
@@ -268,6 +259,12 @@ importers:
       '@tanstack/react-virtual':
         specifier: 'catalog:'
         version: 3.15.7(react-dom@18.3.1(react@18.3.1))(react@18.3.1)
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+      ajv-formats:
+        specifier: ^3.0.1
+        version: 3.0.1(ajv@8.21.0)
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
@@ -277,6 +274,9 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
       zod:
         specifier: 'catalog:'
         version: 4.6.7

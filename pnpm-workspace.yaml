@@ -17,6 +17,7 @@ overrides:
 allowBuilds:
   '@deepseek-ai/dsh-subprocess-local': true
   '@google/genai': false
+  '@openrouter/sdk': false
   esbuild: true
   koffi: true
   node-pty: true

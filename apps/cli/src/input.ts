@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs'
 import { InvalidArgumentError } from '@commander-js/extra-typings'
 import { messageOf, parseOrRefuse, WorksError } from '@dsh-works/core'
 import { decodeFile } from '@dsh-works/kit'
-import { parseDocument } from 'yaml'
+import { readDocument } from '@dsh-works/kit/documents/read'
 import type * as z from 'zod'
 
 const MAX_SETTINGS_BYTES = 4 * 1024 * 1024
@@ -21,11 +21,7 @@ export function readText(path: string, maxBytes: number): string {
 
 /** A small JSON or YAML file. */
 export function readSettings<Schema extends z.ZodType>(path: string, schema: Schema): z.output<Schema> {
-  // Plain errors quote no line of the file, which may hold a key.
-  const document = parseDocument(readText(path, MAX_SETTINGS_BYTES), { prettyErrors: false })
-  if (document.errors[0])
-    throw new WorksError('invalid', `${path} is neither JSON nor YAML: ${document.errors[0].message}`)
-  return parseOrRefuse(schema, document.toJS(), path)
+  return parseOrRefuse(schema, readDocument(readText(path, MAX_SETTINGS_BYTES), path), path)
 }
 
 export const wholeNumber = (min: number, max: number) => (text: string) => {

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import type { BenchmarkResult, ModelRef } from '@dsh-works/core'
 import * as z from 'zod'
 import type { RenderedCase } from '../api.ts'
-import { findJson } from './answers/json.ts'
+import { findJson } from '@dsh-works/kit/json/find'
 
 const DEFAULT_RUBRIC = [
   'Correctness: the answer is right, and so is everything it claims.',

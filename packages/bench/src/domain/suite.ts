@@ -1,6 +1,7 @@
 /** What makes a suite runnable beyond its schema, and what can be told about it before a run. */
 import { BENCH_LIMITS, BenchmarkCase, BenchmarkSuite, messageOf, parseOrRefuse, WorksError } from '@dsh-works/core'
 import type { Check } from '@dsh-works/core'
+import { assertShallow } from '@dsh-works/kit/documents/text'
 import { renderTemplate } from '@dsh-works/kit/template'
 import * as z from 'zod'
 import type { RenderedCase, SuiteCommand, SuiteSummary } from '../api.ts'
@@ -19,19 +20,6 @@ function at<Result>(place: string, step: () => Result): Result {
     return step()
   } catch (error) {
     throw new WorksError('invalid', `${place}: ${messageOf(error)}`)
-  }
-}
-
-/** Never descends further than `levels`, so no depth of input can overflow the stack. */
-const nestsDeeperThan = (levels: number, value: unknown): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (levels === 0 || Object.values(value).some(child => nestsDeeperThan(levels - 1, child)))
-
-/** Call this before anything recursive reads a value that came from a file. */
-export function assertShallow(value: unknown, source: string): void {
-  if (nestsDeeperThan(BENCH_LIMITS.nesting, value)) {
-    throw new WorksError('invalid', `${source} is nested more than ${BENCH_LIMITS.nesting} levels deep.`)
   }
 }
 

@@ -1,6 +1,5 @@
 export const BENCH_LIMITS = {
   fileBytes: 64 * 1024 * 1024,
-  nesting: 64,
   cases: 100_000,
   checksPerCase: 200,
   targets: 32,

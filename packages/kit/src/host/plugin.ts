@@ -29,6 +29,8 @@ export interface PluginDefinition<A extends Api> {
   /** Also names the store: `works/<name>.sqlite` in the profile's folder. */
   name: string
   api: A
+  /** Also starts with a passive host, which otherwise starts a plugin at its first request. For one that has hooks. */
+  eager?: true
   /** A dynamic import, made once DSH has booted, so that the plugin's libraries do not slow the boot. */
   load(): Promise<{ migrations: readonly string[]; start(host: PluginHost): RunningPlugin<A> }>
 }
@@ -76,8 +78,7 @@ export function definePlugin<A extends Api>(definition: PluginDefinition<A>) {
 
       serve(ctx, definition.api, async () => (await ready()).handlers)
       ctx.effect(() => {
-        // A passive host serves one command, which may need no more than one plugin.
-        const eager = passive ? undefined : setImmediate(() => void ready().catch(() => {}))
+        const eager = passive && !definition.eager ? undefined : setImmediate(() => void ready().catch(() => {}))
         return async () => {
           disposed = true
           clearImmediate(eager)

@@ -1,8 +1,8 @@
 /** What reading a number and reading a choice share: which part of a reply holds its final answer. */
-import { findJson } from './json.ts'
+import { findJson } from '@dsh-works/kit/json/find'
 import { type PlainText, type Span, spanAt, toPlainText } from './plain-text.ts'
 import { type Sentence, splitSentences } from './sentences.ts'
-import { withoutThinking } from './thinking.ts'
+import { withoutThinking } from '@dsh-works/kit/json/thinking'
 
 export interface Reply extends PlainText {
   sentences: Sentence[]

@@ -1,6 +1,6 @@
 /** The text holds JSON, which may have to equal a value or fit a schema. */
-import { findJson } from '../answers/json.ts'
-import { schemaComplaint, validatorFor } from './json-schema.ts'
+import { findJson } from '@dsh-works/kit/json/find'
+import { schemaComplaint, validatorFor } from '@dsh-works/kit/json/schema'
 import { type CheckKind, unreadable, verdict } from './kind.ts'
 
 /** Unlike `isDeepStrictEqual`, this takes -0 for 0. */

@@ -1,6 +1,6 @@
 /** A JavaScript regular expression matches somewhere in the text. */
 import { type CheckKind, verdict, withLineFeeds } from './kind.ts'
-import { withinTimeLimit } from './time-limit.ts'
+import { withinTimeLimit } from '@dsh-works/kit/json/time-limit'
 
 // V8 keeps its own bounded cache of compiled expressions, by source and flags.
 const compile = ({ value, flags }: { value: string; flags?: string }): RegExp => new RegExp(value, flags)

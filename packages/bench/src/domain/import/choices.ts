@@ -1,7 +1,8 @@
 /** Reads the options of multiple-choice rows, and works out how the expected column points to one of them. */
+import { refusal } from '@dsh-works/kit/documents/text'
 import { letterAt } from '../answers/options.ts'
-import { quoted, refusal, type Row } from './content.ts'
-import { cellText, isRecord } from './scalars.ts'
+import { quoted, type Row } from './content.ts'
+import { cellText, isRecord } from '@dsh-works/kit/documents/scalars'
 
 export interface Options {
   texts: string[]

@@ -1,5 +1,6 @@
 /** What every file format is read into, and how its faults are worded. */
-import { BENCH_LIMITS, WorksError } from '@dsh-works/core'
+import { BENCH_LIMITS } from '@dsh-works/core'
+import { refusal } from '@dsh-works/kit/documents/text'
 
 export interface Row {
   /** "line 7", or "item 7" where the parser gives no lines. */
@@ -19,10 +20,6 @@ export type Content = { table: Table } | { suite: unknown }
 
 /** `text` has no byte-order mark, and its lines end in line feeds. */
 export type Format = (text: string, filename: string) => Content
-
-export const refusal = (where: string, cause: string): WorksError => new WorksError('invalid', `${where}: ${cause}`)
-
-export const countLineFeeds = (text: string): number => (text.includes('\n') ? text.split('\n').length - 1 : 0)
 
 export function assertRowCount(count: number, filename: string): void {
   if (count > BENCH_LIMITS.cases) {

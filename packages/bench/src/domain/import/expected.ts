@@ -1,11 +1,12 @@
 /** Turns the column of expected answers into checks. */
 import type { TextCheck } from '@dsh-works/core'
+import { refusal } from '@dsh-works/kit/documents/text'
 import type { FieldMapping } from '../../api.ts'
 import { letterAt } from '../answers/options.ts'
 import { type Answered, letterIn, rightOptions } from './choices.ts'
-import { quoted, refusal, type Table } from './content.ts'
+import { quoted, type Table } from './content.ts'
 import { decimalMarks, disambiguated, isAmbiguous, losesDigits, numberIn } from './expected-numbers.ts'
-import { cellText } from './scalars.ts'
+import { cellText } from '@dsh-works/kit/documents/scalars'
 
 type CheckType = NonNullable<FieldMapping['check']>
 

@@ -1,6 +1,7 @@
 /** Recognises files that would be misread as ours, and says what they are. */
-import { quoted, refusal, type Table } from './content.ts'
-import { cellText, isRecord } from './scalars.ts'
+import { refusal } from '@dsh-works/kit/documents/text'
+import { quoted, type Table } from './content.ts'
+import { cellText, isRecord } from '@dsh-works/kit/documents/scalars'
 
 const NOT_YET = 'which Bench cannot import yet'
 

@@ -1,15 +1,16 @@
 /** From a file to a suite. A new format is a module in `formats` and a line in `FORMATS`. */
 import { BENCH_LIMITS, type BenchmarkSuite, WorksError } from '@dsh-works/core'
+import { normalised, refusal, unfenced } from '@dsh-works/kit/documents/text'
 import type { FieldMapping, ImportPreview, SuiteFile } from '../../api.ts'
 import { parseSuite, renderCase, summarizeSuite } from '../suite.ts'
-import { type Content, type Format, listed, quoted, refusal, type Table } from './content.ts'
+import { type Content, type Format, listed, quoted, type Table } from './content.ts'
 import { refuseForeignRows, refuseForeignText } from './foreign.ts'
 import { delimited } from './formats/delimited.ts'
 import { json, jsonLines } from './formats/json.ts'
 import { yaml } from './formats/yaml.ts'
 import { guessMapping } from './mapping.ts'
 import { casesOf } from './rows.ts'
-import { isRecord } from './scalars.ts'
+import { isRecord } from '@dsh-works/kit/documents/scalars'
 
 const FORMATS: Record<string, Format> = {
   '.json': json,
@@ -30,20 +31,13 @@ export interface Imported {
   warnings: string[]
 }
 
-/** Data copied from a chat comes in a Markdown fence. Its first line stays, empty, so that line numbers hold. */
-function unfenced(text: string): string {
-  const trimmed = text.trimEnd()
-  return text.startsWith('```') && trimmed.endsWith('\n```') ? trimmed.slice(text.indexOf('\n'), -3) : text
-}
-
 function read({ filename, text: saved }: SuiteFile): Content {
   const format = FORMATS[/\.\w+$/.exec(filename)?.[0].toLowerCase() ?? '']
   if (!format) throw refusal(filename, `the name must end in one of ${Object.keys(FORMATS).join(', ')}.`)
   if (Buffer.byteLength(saved) > BENCH_LIMITS.fileBytes) {
     throw refusal(filename, `the file is larger than ${BENCH_LIMITS.fileBytes / 2 ** 20} MiB. Split it.`)
   }
-  // Files that were joined together keep a byte-order mark at each seam.
-  const text = saved.replace(/^\uFEFF+/gm, '').replace(/\r\n?/g, '\n')
+  const text = normalised(saved)
   if (!text.trim()) throw refusal(filename, 'the file is empty.')
   refuseForeignText(text, filename)
   return format(unfenced(text), filename)

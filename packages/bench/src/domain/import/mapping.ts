@@ -3,7 +3,7 @@ import type { FieldMapping } from '../../api.ts'
 import { letterAt } from '../answers/options.ts'
 import type { Table } from './content.ts'
 import { guessCheck } from './expected.ts'
-import { cellText } from './scalars.ts'
+import { cellText } from '@dsh-works/kit/documents/scalars'
 
 /** In order of preference, as `simplified` leaves them. */
 const NAMES = {

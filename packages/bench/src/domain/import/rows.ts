@@ -1,12 +1,13 @@
 /** Makes a case of each row, under a mapping. */
 import { type BenchmarkCase, messageOf, type TextCheck } from '@dsh-works/core'
+import { refusal } from '@dsh-works/kit/documents/text'
 import type { FieldMapping } from '../../api.ts'
 import { letterAt, listOptions } from '../answers/options.ts'
 import { assertUsable } from '../checks/text.ts'
 import { type Answered, readOptions } from './choices.ts'
-import { listed, quoted, refusal, type Row, type Table } from './content.ts'
+import { listed, quoted, type Row, type Table } from './content.ts'
 import { CHECKS_FOR, expectedText, guessCheck } from './expected.ts'
-import { cellText, isRecord } from './scalars.ts'
+import { cellText, isRecord } from '@dsh-works/kit/documents/scalars'
 
 interface Draft extends Answered {
   place: string

@@ -1,7 +1,7 @@
 /** Settles the scalars of a suite file: a field that holds text gets the text that its author wrote. */
-import { refusal } from './content.ts'
+import { refusal } from '@dsh-works/kit/documents/text'
 import { losesDigits } from './expected-numbers.ts'
-import { isRecord, mapValues, parsedValue, scalarText, Written } from './scalars.ts'
+import { isRecord, mapValues, parsedValue, scalarText, Written } from '@dsh-works/kit/documents/scalars'
 
 type Settle = (value: unknown) => unknown
 

@@ -1,7 +1,8 @@
 /** CSV and TSV, as spreadsheets and people save them. */
 import { BENCH_LIMITS } from '@dsh-works/core'
+import { countLineFeeds, refusal } from '@dsh-works/kit/documents/text'
 import { CsvError, parse } from 'csv-parse/sync'
-import { assertRowCount, countLineFeeds, type Format, listed, quoted, refusal, type Row } from '../content.ts'
+import { assertRowCount, type Format, listed, quoted, type Row } from '../content.ts'
 import { isKnownColumn } from '../mapping.ts'
 
 interface Line {

@@ -1,8 +1,8 @@
 /** Tells whether parsed JSON or YAML is a suite or a list of rows. */
-import { assertShallow } from '../../suite.ts'
-import { assertRowCount, type Content, refusal } from '../content.ts'
+import { assertShallow, refusal } from '@dsh-works/kit/documents/text'
+import { assertRowCount, type Content } from '../content.ts'
 import { refuseForeignDocument } from '../foreign.ts'
-import { isRecord } from '../scalars.ts'
+import { isRecord } from '@dsh-works/kit/documents/scalars'
 import { settleSuite } from '../suite-file.ts'
 
 export function tableOf(items: readonly unknown[], placeOf: (index: number) => string, filename: string): Content {

@@ -3,7 +3,7 @@ import { messageOf } from '@dsh-works/core'
 import { Ajv, type ErrorObject, MissingRefError, type Options, type ValidateFunction } from 'ajv'
 import formats from 'ajv-formats'
 import { Ajv2020 } from 'ajv/dist/2020.js'
-import type { FoundJson } from '../answers/json.ts'
+import type { FoundJson } from './find.ts'
 import { withinTimeLimit } from './time-limit.ts'
 
 type Schema = Record<string, unknown>
@@ -17,7 +17,7 @@ const OPTIONS: Options = { strict: false, logger: false, ownProperties: true, mu
 /** One for each dialect, made on first use: compiling a meta-schema takes tens of milliseconds. */
 const metaValidators = new Map<Dialect, Ajv>()
 
-/** By the schema's text, because cases are read from storage again for every result. */
+/** By the schema's text, because callers read the same schema from storage again and again. */
 const validators = new Map<string, ValidateFunction>()
 
 function describe(errors: ErrorObject[] | null | undefined): string {
@@ -38,7 +38,7 @@ function compile({ $schema, ...schema }: Schema): ValidateFunction {
   const dialects = /draft-0\d/.test(declared) ? [Ajv] : declared.includes('2020-12') ? [Ajv2020] : [Ajv2020, Ajv]
   const dialect = dialects.find(candidate => !faultIn(schema, candidate))
   if (!dialect) throw new Error(faultIn(schema, dialects[0]!))
-  // An instance of its own, so that an `$id` in one suite cannot clash with, or be reached from, another.
+  // An instance of its own, so that an `$id` in one schema cannot clash with, or be reached from, another.
   return formats.default(new dialect({ ...OPTIONS, meta: false, validateSchema: false })).compile(schema)
 }
 

@@ -1,4 +1,4 @@
-/** Bounds synchronous work that a suite's author controls, such as a pattern that backtracks for ever. */
+/** Bounds synchronous work that a file's author controls, such as a pattern that backtracks for ever. */
 import { createContext, Script } from 'node:vm'
 
 const TIME_LIMIT_MS = 1_000
