@@ -36,9 +36,9 @@ export function Quote({ label, text, code }: { label: string; text: string; code
 }
 
 /** A long text that stays out of the way until it is asked for. */
-export function Folded({ summary, children }: { summary: ReactNode; children: ReactNode }) {
+export function Folded({ summary, open, children }: { summary: ReactNode; open?: boolean; children: ReactNode }) {
   return (
-    <details className="dwb-folded">
+    <details className="dwb-folded" open={open}>
       <summary>{summary}</summary>
       <div className="dw-stack">{children}</div>
     </details>

@@ -43,6 +43,7 @@ export function CaseGrid({ run }: { run: BenchmarkRun }) {
   const [opened, setOpened] = useState<Opened>()
   const filters = Object.entries(t.filters).map(([id, content]) => ({ id: id as GridFilter, content }))
 
+  const size = { '--dwb-targets': run.targets.length, '--dwb-cases': run.suite.cases + run.suite.addedCases }
   const controls = (
     <>
       <Tabs label={t.filter} tabs={filters} value={filter} onChange={setFilter} />
@@ -59,7 +60,7 @@ export function CaseGrid({ run }: { run: BenchmarkRun }) {
   )
   return (
     <Section title={t.cases} aside={controls}>
-      <div className="dwb-frame dwb-grid" style={{ '--dwb-targets': run.targets.length } as CSSProperties}>
+      <div className="dwb-frame dwb-grid" style={size as CSSProperties}>
         <PagedList
           label={t.cases}
           rowHeight={41}

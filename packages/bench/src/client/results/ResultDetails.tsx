@@ -8,17 +8,29 @@ import { useCheckText } from '../text/checks.ts'
 import { useResultText } from '../text/results.ts'
 import { OutcomeMark } from './OutcomeMark.tsx'
 
-function CheckLine({ check, result }: { check: Check; result: CheckResult }) {
+/** A check whose expectation and finding are longer than this folds away, unless it is a reason for the failure. */
+const SHORT_CHECK_CHARS = 120
+
+function CheckLine({ check, result: { status, found } }: { check: Check; result: CheckResult }) {
   const t = useResultText()
   const expected = useCheckText()(check)
   return (
     <li className="dwb-check">
-      <OutcomeMark mark={result.status} />
+      <OutcomeMark mark={status} />
       <div>
-        <span className="dw-unseen">{t.marks[result.status]}: </span>
-        {check.label && <p>{check.label}</p>}
-        <pre className={check.label ? 'dw-small' : undefined}>{expected}</pre>
-        {result.found !== undefined && <pre className="dw-small">{t.found(result.found)}</pre>}
+        <span className="dw-unseen">{t.marks[status]}: </span>
+        {expected.length + (found?.length ?? 0) > SHORT_CHECK_CHARS ? (
+          <Folded open={status !== 'pass'} summary={<span className="dw-ellipsis">{check.label ?? expected}</span>}>
+            <Quote code label={t.expected} text={expected} />
+            {found !== undefined && <Quote code label={t.found} text={found} />}
+          </Folded>
+        ) : (
+          <>
+            {check.label && <p>{check.label}</p>}
+            <pre className={check.label ? 'dw-small' : undefined}>{expected}</pre>
+            {found !== undefined && <pre className="dw-small">{`${t.found}: ${found}`}</pre>}
+          </>
+        )}
       </div>
       {(check.weight ?? 1) !== 1 && <Badge>{t.weight(check.weight!)}</Badge>}
     </li>

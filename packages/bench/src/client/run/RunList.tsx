@@ -1,14 +1,17 @@
 /** Past and running runs, newest first. */
-import { type BenchmarkRun, isActive, leaderboard } from '@dsh-works/core'
+import { type BenchmarkRun, gradedCount, isActive, leaderboard } from '@dsh-works/core'
 import { Button, EmptyState, PagedList, Progress } from '@dsh-works/kit/client'
-import { points } from '../figures.ts'
+import { NOT_MEASURED, points } from '../figures.ts'
 import { useQueryOf } from '../hooks.ts'
+import { TargetChip } from '../parts.tsx'
 import { useText } from '../text/common.ts'
 import { useRunText } from '../text/run.ts'
 import { useSuiteWords } from '../text/suites.ts'
 import { RunStatus, StartTime } from './RunStatus.tsx'
 
-/** An objective percentage names no winner and needs its counts beside it, so only a ranked total is shown here. */
+/** An unranked run names no winner, so it shows what each of its first targets passed. */
+const SHOWN_TARGETS = 3
+
 function Standing({ run }: { run: BenchmarkRun }) {
   const t = useRunText()
   const common = useText()
@@ -22,11 +25,26 @@ function Standing({ run }: { run: BenchmarkRun }) {
     )
   }
   const best = leaderboard(run.scores).filter(score => score.rank === 1)
-  if (best.length === 0) return <small>{run.judge ? t.unranked : common.objectiveOnly}</small>
+  if (best.length === 0) {
+    return (
+      <>
+        <span className="dwb-passed">
+          {run.scores.slice(0, SHOWN_TARGETS).map(({ target, counts }) => (
+            <span key={target} title={t.counts(counts, gradedCount(counts))}>
+              <TargetChip index={target} />
+              {gradedCount(counts) > 0 ? `${counts.pass}/${gradedCount(counts)}` : NOT_MEASURED}
+            </span>
+          ))}
+          {run.scores.length > SHOWN_TARGETS && '…'}
+        </span>
+        <small>{run.judge ? t.unranked : common.objectiveOnly}</small>
+      </>
+    )
+  }
   return (
     <>
       <strong>{points(best[0]!.total, 100)}</strong>
-      <small className="dw-ellipsis">{best.map(({ target }) => run.targets[target]!.label).join(', ')}</small>
+      <small className="dw-ellipsis">{t.first(best.map(({ target }) => run.targets[target]!.label).join(', '))}</small>
     </>
   )
 }

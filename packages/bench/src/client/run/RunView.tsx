@@ -64,7 +64,7 @@ function Summary({ run, onBack, onRunAgain }: RunViewProps & { run: BenchmarkRun
 export function RunView(props: RunViewProps) {
   const t = useRunText()
   const query = useApi('benchmark.runs/get', { id: props.id })
-  // The button that led here has gone, and the keyboard would otherwise start again from the top of DSH.
+  // The button that led here has gone, so the keyboard goes on from the top of the run.
   const top = useRef<HTMLDivElement>(null)
   useEffect(() => {
     if (document.activeElement === document.body) top.current?.focus()

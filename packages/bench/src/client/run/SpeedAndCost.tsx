@@ -8,13 +8,14 @@ import {
   type Spend,
   type TargetScore,
 } from '@dsh-works/core'
-import { duration, NOT_MEASURED, spendFigures } from '../figures.ts'
+import { spendCells } from '../../domain/reports/words.ts'
+import { duration, NOT_MEASURED } from '../figures.ts'
 import { Section, TargetName } from '../parts.tsx'
 import { useRunText } from '../text/run.ts'
 import { Scatter } from './Scatter.tsx'
 
 function SpendCells({ spend }: { spend: Spend }) {
-  return Object.entries(spendFigures(spend)).map(([name, text]) => <td key={name}>{text}</td>)
+  return spendCells(spend).map((text, column) => <td key={column}>{text}</td>)
 }
 
 function Charts({ run }: { run: BenchmarkRun }) {

@@ -1,7 +1,7 @@
 /** One model in the form, with the settings that fold out under it. */
 import { modelName } from '@dsh-works/core'
 import type { Catalog } from '@dsh-works/kit'
-import { Badge, IconButton, ModelPicker, SelectField, TextArea, TextField } from '@dsh-works/kit/client'
+import { Badge, IconButton, ModelPicker, SelectField, TextArea, TextField, usePresets } from '@dsh-works/kit/client'
 import { type ReactNode, useState } from 'react'
 import { useApi } from '../hooks.ts'
 import { useSetupText } from '../text/setup.ts'
@@ -22,6 +22,7 @@ interface TargetRowProps {
 function TargetSettings({ picker, draft, isJudge, onChange }: TargetRowProps) {
   const t = useSetupText()
   const details = useApi('benchmark.models/describe', { provider: draft.provider, model: draft.model })
+  const presets = usePresets(picker.catalog)
   const efforts = details.data?.efforts ?? []
   const { invalid } = readTarget(draft)
   const bind = (field: Exclude<keyof TargetDraft, 'key'>) => ({
@@ -48,12 +49,7 @@ function TargetSettings({ picker, draft, isJudge, onChange }: TargetRowProps) {
           {...bind('temperature')}
         />
         {!isJudge && (
-          <SelectField
-            label={t.preset}
-            hint={t.presetHint}
-            options={[standard, ...picker.catalog.presets]}
-            {...bind('preset')}
-          />
+          <SelectField label={t.preset} hint={t.presetHint} options={[standard, ...presets]} {...bind('preset')} />
         )}
       </div>
       {!isJudge && <TextArea label={t.systemPrompt} {...bind('systemPrompt')} />}
@@ -87,9 +83,9 @@ function SettingBadges({ draft }: { draft: TargetDraft }) {
     target.label,
     target.reasoningEffort && `${t.effort} ${target.reasoningEffort}`,
     target.temperature !== undefined && `${t.temperature} ${target.temperature}`,
-    target.preset,
+    target.preset && `${t.preset} ${target.preset}`,
     target.systemPrompt && t.systemPrompt,
-    target.price && `${RATES.map(rate => target.price?.[rate]).join(' / ')} ${target.price.currency}`,
+    target.price && `${t.price} ${RATES.map(rate => target.price?.[rate]).join(' / ')} ${target.price.currency}`,
   ]
   return (
     <div className="dwb-setting-badges dw-row">

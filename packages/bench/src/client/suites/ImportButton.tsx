@@ -22,8 +22,6 @@ export function ImportButton({ onImported }: { onImported(suiteId: string): void
 
   function onDrag(event: DragEvent): void {
     event.preventDefault()
-    // Beside Chat, DSH listens on the document and would attach the file to the message.
-    event.stopPropagation()
     setOver(event.type === 'dragenter' || event.type === 'dragover')
     if (event.type === 'drop') take(event.dataTransfer.files)
   }

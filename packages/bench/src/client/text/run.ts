@@ -41,6 +41,7 @@ const en = {
   model: 'Model',
   total: 'Total',
   unranked: 'Unranked',
+  first: (labels: string) => `First: ${labels}`,
   parts: { objective: 'Objective', judge: 'Judge', safety: 'Safety', stability: 'Stability' },
   partHints: {
     objective: 'The mean weighted check score',
@@ -71,7 +72,7 @@ const en = {
   apartHint: 'Not part of the score.',
   noPriceHint: 'Cost needs a price in the model’s settings.',
   unreportedHint: '“≥” marks a total for which some answers reported no usage.',
-  spendColumns: ['Median latency', 'p95 latency', 'Input tokens', 'Output tokens', 'Cache reads', 'Cost'],
+  spendColumns: ['Median latency', 'p95 latency', 'Input tokens', 'Cache reads', 'Output tokens', 'Cost'],
   againstLatency: (score: string) => `${score} against median latency`,
   againstCost: (score: string, currency: string) => `${score} against cost in ${currency}`,
   better: 'better',
@@ -106,6 +107,7 @@ export const useRunText = textHook(en, {
   model: '模型',
   total: '总分',
   unranked: '未排名',
+  first: labels => `第一名：${labels}`,
   parts: { objective: '客观分', judge: '裁判分', safety: '安全分', stability: '稳定性' },
   partHints: {
     objective: '检查项加权得分的平均值',
@@ -136,7 +138,7 @@ export const useRunText = textHook(en, {
   apartHint: '不计入得分。',
   noPriceHint: '在模型设置中填写单价后才会显示费用。',
   unreportedHint: '“≥”表示部分回答未报告用量。',
-  spendColumns: ['延迟中位数', 'p95 延迟', '输入 token', '输出 token', '缓存读取', '费用'],
+  spendColumns: ['延迟中位数', 'p95 延迟', '输入 token', '缓存读取', '输出 token', '费用'],
   againstLatency: score => `${score}与延迟中位数`,
   againstCost: (score, currency) => `${score}与费用（${currency}）`,
   better: '更优',

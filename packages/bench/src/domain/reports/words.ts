@@ -82,7 +82,8 @@ export function scoreTable({ scores, targets, judge }: BenchmarkRun): string[][]
   return [judge ? ['Rank', 'Target', 'Total /100', ...headings, 'Passed'] : ['Target', 'Objective', 'Passed'], ...rows]
 }
 
-function spendCells({ usage, unreported, cost }: Spend): string[] {
+/** Input tokens, cache reads, output tokens and cost. */
+export function spendCells({ usage, unreported, cost }: Spend): string[] {
   const tokens = [usage.input + usage.cacheWrite, usage.cacheRead, usage.output]
   const atLeast = unreported > 0 ? '≥ ' : ''
   const isKnown = tokens.some(count => count > 0)

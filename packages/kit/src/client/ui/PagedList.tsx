@@ -52,7 +52,7 @@ function Rows<Item>({ first, label, page, rowHeight, header, children }: PagedLi
   const failed = later.find(query => query.isLoadingError)
 
   const identity = JSON.stringify(page({ offset: 0, limit: PAGE_SIZE }).queryKey)
-  useEffect(() => scroller.current?.scrollTo({ top: 0 }), [identity])
+  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [identity])
 
   return (
     <>
