@@ -8,15 +8,24 @@ import type { ModelTarget } from '@dsh-works/core'
 import { endLeftovers } from '../leftovers.ts'
 import { joinSystemPrompts } from '../models/call.ts'
 import { service } from '../services.ts'
-import { addSystemPrompt } from './system-prompt.ts'
+import { type Undo, watchSubagents } from './family.ts'
+import { addSystemPrompt, extendWholePrompt } from './system-prompt.ts'
 import { runTurn, type SessionAnswer, type Turn } from './turn.ts'
-import { isUnattended, leaveUnattended, UNATTENDED_PREFIX } from './unattended.ts'
+import {
+  endBackgroundJobs,
+  isUnattended,
+  limitTools,
+  refuseEscalation,
+  type ToolRules,
+  UNATTENDED_PREFIX,
+} from './unattended.ts'
 
 /** The id says whether a person watches the session, so that every plugin can tell without asking another. */
 export const newSessionId = (kind: 'attended' | 'unattended'): string =>
   `${kind === 'unattended' ? UNATTENDED_PREFIX : 'session-'}${randomUUID()}`
 
-export interface SessionSpec {
+/** The tool rules are for unattended sessions, and hold for their subagents too. */
+export interface SessionSpec extends ToolRules {
   /** From `newSessionId`. Store it first: after a crash, `endLeftovers` finds the session's commands by it. */
   id: string
   /** Continues the stored session of this id. */
@@ -33,57 +42,93 @@ export interface SessionSpec {
   hidden?: boolean
   /** Lists the session under the workspace of this folder, which must be its `cwd`. */
   listed?: boolean
+  /** Adds tools or skills to the agent, and to each subagent as it starts. `close` undoes what it gives. */
+  equip?(agent: dshAgent.Agent): Undo[]
 }
 
 export interface Session {
   agent: dshAgent.Agent
   turn(turn: Turn): Promise<SessionAnswer>
-  /** Ends the agent and its processes, unless it was already live, as when a person has it open. */
+  /** Ends the agent and its processes, unless it was already live, as when a person has it open: that one is left as it was. */
   close(): Promise<void>
 }
 
-async function agentOf(ctx: Context, { id, resume, cwd, target }: SessionSpec) {
-  const { provider, model, temperature } = target
-  const effort = target.reasoningEffort && { reasoningEffort: target.reasoningEffort as ReasoningEffortId }
-  const selection = { provider, model, ...effort }
-  const unpin: (() => void)[] = []
-  function pinModel(agentCtx: Context): void {
-    // Later hosts have no such function, and take the model from `agentOptions` alone.
-    if (dshAgent.installModelSelection) {
-      unpin.push(dshAgent.installModelSelection(agentCtx, { current: selection, assembled: undefined }))
-    }
-    if (temperature === undefined) return
-    unpin.push(agentCtx.on('agent/request', async (_step, next) => ({ ...(await next()), temperature })))
-  }
+const selectionOf = ({ provider, model, reasoningEffort }: ModelTarget) => ({
+  provider,
+  model,
+  ...(reasoningEffort && { reasoningEffort: reasoningEffort as ReasoningEffortId }),
+})
 
+function pinModel(agentCtx: Context, target: ModelTarget): Undo[] {
+  // The first listener has the last word, and an agent that DSH's UI opened already has the UI's.
+  const on: Context['on'] = (name: never, listener: never) => agentCtx.on(name, listener, { prepend: true })
+  const { temperature } = target
+  const pins: Undo[] = []
+  // Later hosts have no such function, and take the model from `agentOptions` or `agent.model`.
+  if (dshAgent.installModelSelection) {
+    const selection = { current: selectionOf(target), assembled: undefined }
+    pins.push(dshAgent.installModelSelection(agentCtx.extend({ on }), selection))
+  }
+  if (temperature !== undefined) pins.push(on('agent/request', async (_, next) => ({ ...(await next()), temperature })))
+  return pins
+}
+
+async function agentOf(ctx: Context, { id, resume, cwd, target }: SessionSpec) {
   const agents = service(ctx, 'agents')
   const live = agents.get(id as SessionId)
-  if (live) {
-    pinModel(live.ctx)
-    return { agent: live, isOurs: false, close: async () => unpin.forEach(release => release()) }
-  }
+  if (live) return { agent: live, undos: pinModel(live.ctx, target) }
 
   const presets = ctx.get('agentPresets')
   const preset = (await presets?.resolve(target.preset))?.id
   const options = {
-    agentOptions: selection,
+    agentOptions: selectionOf(target),
     async setup(agentCtx: Context) {
-      pinModel(agentCtx)
+      pinModel(agentCtx, target)
       await presets?.mount(agentCtx, preset)
     },
   }
   const handle = await (resume
     ? agents.resume({ resumeSessionId: id as SessionId, ...options })
     : agents.create({ sessionId: id as SessionId, meta: { cwd, ...(preset && { agentPreset: preset }) }, ...options }))
-  return { agent: handle.agent, isOurs: true, close: () => handle.dispose().finally(() => endLeftovers(id)) }
+  return { agent: handle.agent, undos: [] as Undo[], dispose: () => handle.dispose() }
 }
 
 export async function openSession(ctx: Context, spec: SessionSpec): Promise<Session> {
-  const { agent, isOurs, close } = await agentOf(ctx, spec)
+  const { agent, undos, dispose } = await agentOf(ctx, spec)
+  const isAlone = isUnattended(spec.id)
+  const system = joinSystemPrompts(spec.target, spec.system)
+  const ids: string[] = []
+
+  function prepare(member: dshAgent.Agent): void {
+    ids.push(member.id)
+    if (isAlone) undos.push(...limitTools(member, spec.cwd, spec))
+    if (system) undos.push(...addSystemPrompt(member, system))
+    undos.push(...(spec.equip?.(member) ?? []))
+  }
+
+  async function close(): Promise<void> {
+    try {
+      if (dispose) await dispose()
+      else if (isAlone) endBackgroundJobs(ctx, agent)
+    } finally {
+      for (const undo of undos.splice(0)) undo()
+      if (dispose || isAlone) await Promise.all(ids.map(id => endLeftovers(id)))
+    }
+  }
+
   try {
-    const system = joinSystemPrompts(spec.target, spec.system)
-    if (system && isOurs) await addSystemPrompt(agent, system)
-    if (isUnattended(spec.id)) leaveUnattended(ctx, agent, spec.cwd)
+    // Later hosts keep a session's model in its log.
+    if (spec.resume) (agent as { model?: { select(selection: object): void } }).model?.select(selectionOf(spec.target))
+    prepare(agent)
+    undos.push(
+      watchSubagents(ctx, agent, subagent => {
+        // A subagent takes the model that its parent was first opened with.
+        if (isAlone) pinModel(subagent.ctx, spec.target)
+        prepare(subagent)
+      }),
+    )
+    if (system) undos.push(...(await extendWholePrompt(agent)))
+    if (isAlone) refuseEscalation(ctx, agent)
     else if (spec.permission) service(ctx, 'permissionPresets').set(agent.session, spec.permission)
     if (!spec.resume) {
       // An untitled session would spend a model call on its title.

@@ -1,5 +1,5 @@
 /** Folds the events of one turn into what was said and done. Event types that it does not know are skipped. */
-import type { ContentBlock } from '@deepseek-ai/dsh-llm'
+import type { ContentBlock, TokenUsage } from '@deepseek-ai/dsh-llm'
 import type { SessionEvent, TurnEndReason } from '@deepseek-ai/dsh-session'
 import { addUsage, NO_USAGE, type ToolCall, type Usage } from '@dsh-works/core'
 import { textOf, usageOf } from '../models/messages.ts'
@@ -14,30 +14,50 @@ interface ToolResult {
 const resultOf = (message: ToolResult): ToolResult =>
   message.content.find(block => block.type === 'tool-result') ?? message
 
+export function toolResultOf({ data: { message } }: SessionEvent<'tool/result'>) {
+  const { toolCallId = message.source.callId, content, isError } = resultOf(message)
+  return { callId: toolCallId, result: textOf(content), isError }
+}
+
 export class Transcript {
   /** The last thing that the model said. */
   text = ''
+  /** Steps that the agent itself finished. */
   steps = 0
+  /** Steps that it and its subagents began, and how many of those the provider counted tokens for. */
+  stepsBegun = 0
+  stepsMetered = 0
+  /** Includes subagents and compaction. */
   usage: Usage | undefined
   end: TurnEndReason | undefined
   readonly toolCalls: ToolCall[] = []
   private readonly callsById = new Map<string | undefined, ToolCall>()
 
+  /** Gives whether anything was reported. */
+  spend(reported: TokenUsage | undefined): boolean {
+    const usage = usageOf(reported)
+    if (usage) this.usage = addUsage(this.usage ?? NO_USAGE, usage)
+    return usage !== undefined
+  }
+
+  /** All that is kept of a subagent's events. */
+  meter(event: SessionEvent): void {
+    if (event.type === 'assistant/message' && this.spend(event.data.usage)) this.stepsMetered++
+  }
+
   add(event: SessionEvent): void {
+    this.meter(event)
     if (event.type === 'assistant/message') {
       this.steps++
       this.text = textOf(event.data.message.content) || this.text
-      const usage = usageOf(event.data.usage)
-      if (usage) this.usage = addUsage(this.usage ?? NO_USAGE, usage)
     } else if (event.type === 'tool/call') {
       const call = { name: event.data.name, arguments: event.data.arguments }
       this.toolCalls.push(call)
       this.callsById.set(event.data.callId, call)
     } else if (event.type === 'tool/result') {
-      const { message } = event.data
-      const { toolCallId = message.source.callId, content, isError } = resultOf(message)
-      const call = this.callsById.get(toolCallId)
-      if (call) Object.assign(call, { result: textOf(content), isError })
+      const { callId, ...outcome } = toolResultOf(event)
+      const call = this.callsById.get(callId)
+      if (call) Object.assign(call, outcome)
     } else if (event.type === 'turn/end') {
       this.end = event.data.reason
     }

@@ -1,22 +1,25 @@
 /** One turn of a session: bounded, with its failure as a value. */
+import { once } from 'node:events'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { ContentBlock, StreamChunk } from '@deepseek-ai/dsh-llm'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
 import type { ToolCall } from '@dsh-works/core'
 import { isEmptyReply, type ModelAnswer, type ModelFailure, timeLimitFailure } from '../models/call.ts'
-import { isResent, withEffortFallback } from '../models/effort.ts'
+import { type EffortState, isResent, withEffortFallback } from '../models/effort.ts'
 import { userMessage } from '../models/messages.ts'
 import { service } from '../services.ts'
+import { type Budget, holdToBudget } from './budget.ts'
+import { watchSubagents } from './family.ts'
 import { Transcript } from './transcript.ts'
 
-export interface Turn {
+/** Its limits and its usage cover the subagents that it starts. */
+export interface Turn extends Budget {
   prompt: string | ContentBlock[]
-  maxSteps?: number
   timeoutMs?: number
   /** Aborting cancels the turn, which rejects with the signal's reason once the agent has stopped. */
   signal: AbortSignal
-  /** After each durable event, with the turn so far. The last call also tells what an aborted turn spent. */
+  /** After each durable event of the agent itself, with the turn so far. The last call also tells what an aborted turn spent. */
   onEvent?(event: SessionEvent, transcript: Transcript): void
   /** The model's output as it streams, from attempts that DSH then retries too. */
   onChunk?(chunk: StreamChunk): void
@@ -41,37 +44,53 @@ function failureOf(
   return { code: 'SESSION_STOPPED', message: `DSH ended the turn: ${end?.kind ?? 'no reason given'}.` }
 }
 
+/** A person may be talking to a live agent. Their turn is not ours to record, bound or cancel. */
+async function waitForIdle(agent: Agent, signal: AbortSignal): Promise<void> {
+  const waited = new AbortController()
+  const aborted = once(signal, 'abort', { signal: waited.signal }).catch(() => {})
+  await Promise.race([agent.whenIdle(), aborted]).finally(() => waited.abort())
+}
+
+async function* tap(chunks: AsyncIterable<StreamChunk>, see?: (chunk: StreamChunk) => void) {
+  for await (const chunk of chunks) {
+    see?.(chunk)
+    yield chunk
+  }
+}
+
 export async function runTurn(ctx: Context, agent: Agent, turn: Turn): Promise<SessionAnswer> {
-  const { signal, maxSteps = Infinity, timeoutMs } = turn
+  const { signal, timeoutMs } = turn
+  while (agent.status === 'running' && !signal.aborted) await waitForIdle(agent, signal)
   signal.throwIfAborted()
   const transcript = new Transcript()
-  const effort = { dropped: false }
+  const family = new Map<string | undefined, Agent>()
+  const efforts = new Map<string, EffortState>()
   let stoppedBy: SessionAnswer['stoppedBy']
-  const cancel = () => agent.cancel(CANCELLED)
+  const cancel = () => family.forEach(member => member.cancel(CANCELLED))
 
-  async function* observed(chunks: AsyncIterable<StreamChunk>): AsyncIterable<StreamChunk> {
-    for await (const chunk of chunks) {
-      turn.onChunk?.(chunk)
-      yield chunk
-    }
+  function join(member: Agent): void {
+    family.set(member.id, member)
+    listeners.push(...holdToBudget(ctx, member, turn, transcript, spent => (stoppedBy ??= spent)))
   }
 
   const listeners = [
+    watchSubagents(ctx, agent, join),
     ctx.on('session/event', (session, event) => {
-      if (session !== agent.session) return
+      if (session !== agent.session) return void (family.has(session.id) && transcript.meter(event))
       transcript.add(event)
       turn.onEvent?.(event, transcript)
     }),
     ctx.on('llm/stream', (options, next) => {
-      if (options.sessionId !== agent.id || options.purpose || isResent(options)) return next()
-      return observed(withEffortFallback(ctx, options, effort, next))
-    }),
-    agent.ctx.on('agent/pre-step', async (_step, next) => {
-      if (transcript.steps < maxSteps) return next()
-      stoppedBy = 'steps'
-      return { kind: 'reject' }
+      if (!family.has(options.sessionId) || isResent(options)) return next()
+      if (options.purpose && options.purpose !== 'compaction') return next()
+      const effort = efforts.get(options.provider) ?? { dropped: false }
+      efforts.set(options.provider, effort)
+      const chunks = withEffortFallback(ctx, options, effort, next)
+      if (options.purpose) return tap(chunks, chunk => chunk.type === 'usage' && transcript.spend(chunk.usage))
+      return options.sessionId === agent.id ? tap(chunks, turn.onChunk) : chunks
     }),
   ]
+  join(agent)
   const stopForTime = () => {
     stoppedBy = 'time'
     cancel()
@@ -88,11 +107,13 @@ export async function runTurn(ctx: Context, agent: Agent, turn: Turn): Promise<S
     for (const stopListening of listeners) stopListening()
   }
   const latencyMs = performance.now() - startedAt
+  // DSH lets go of its agents when it shuts down, and has then written their logs itself.
+  if (ctx.get('agents')?.get(agent.id) === agent) await service(ctx, 'sessions').flush(agent.session)
   signal.throwIfAborted()
-  await service(ctx, 'sessions').flush(agent.session)
 
   const { text, usage, toolCalls, end } = transcript
   if (end?.kind === 'max-tokens') stoppedBy = 'tokens'
   const failure = failureOf(transcript, stoppedBy, turn)
-  return { text, usage, toolCalls, latencyMs, stoppedBy, effortDropped: effort.dropped || undefined, failure }
+  const effortDropped = [...efforts.values()].some(({ dropped }) => dropped) || undefined
+  return { text, usage, toolCalls, latencyMs, stoppedBy, effortDropped, failure }
 }
