@@ -11,7 +11,7 @@ interface ToolResult {
 }
 
 /** Older hosts nest the result in a block of a user message; on newer ones the message is the result. */
-const resultOf = (message: ToolResult): ToolResult =>
+export const resultOf = (message: ToolResult): ToolResult =>
   message.content.find(block => block.type === 'tool-result') ?? message
 
 export function toolResultOf({ data: { message } }: SessionEvent<'tool/result'>) {
