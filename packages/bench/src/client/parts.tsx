@@ -61,7 +61,10 @@ export function TargetName({ index, label }: { index: number; label: string }) {
   return (
     <span className="dwb-target" title={label}>
       <TargetChip index={index} />
-      <span>{label}</span>
+      <span>
+        {/* Browsers do not break a line after a slash by themselves. */}
+        {label.split(/(?<=\/)/).flatMap((piece, at) => [piece, <wbr key={at} />])}
+      </span>
     </span>
   )
 }

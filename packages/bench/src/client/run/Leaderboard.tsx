@@ -96,7 +96,9 @@ export function Leaderboard({ run }: { run: BenchmarkRun }) {
                 </th>
                 {isJudged &&
                   SCORE_PARTS.map(part => <td key={part}>{points(pointsOf(score, part), SCORE_POINTS[part])}</td>)}
-                <td className="dwb-total">{isJudged ? points(score.total, 100) : percent(score.parts.objective)}</td>
+                <td className="dwb-total" data-withheld={isJudged && score.total === null}>
+                  {isJudged ? points(score.total, 100) : percent(score.parts.objective)}
+                </td>
               </tr>
             ))}
           </tbody>

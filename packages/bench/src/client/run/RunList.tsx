@@ -43,7 +43,9 @@ function Standing({ run }: { run: BenchmarkRun }) {
   }
   return (
     <>
-      <strong>{points(best[0]!.total, 100)}</strong>
+      <strong>
+        {points(best[0]!.total, 100)} <small>/ 100</small>
+      </strong>
       <small className="dw-ellipsis">{t.first(best.map(({ target }) => run.targets[target]!.label).join(', '))}</small>
     </>
   )
