@@ -35,7 +35,8 @@ export type SuiteSummary = z.infer<typeof SuiteSummary>
 /** A command as a person must see it before authorising it: with the files that it may execute. */
 export const SuiteCommand = z.object({
   command: z.string(),
-  checkerFiles: z.record(z.string(), z.string()),
+  /** The checker's files, and those that the workspace is seeded with. */
+  files: z.record(z.string(), z.string()),
   caseIds: z.array(z.string()),
 })
 export type SuiteCommand = z.infer<typeof SuiteCommand>

@@ -41,7 +41,7 @@ it('counts cases, and groups commands that run the same files', () => {
   const checks = [{ type: 'command', command: 'node t.js' }]
   const suite = suiteOf(
     { id: 'a', checks: [...checks, ...checks], checkerFiles: { 't.js': '1', 'u.js': '2' } },
-    { id: 'b', checks, checkerFiles: { 'u.js': '2', 't.js': '1' }, agent: {} },
+    { id: 'b', checks, checkerFiles: { 'u.js': '2' }, agent: { files: { 't.js': '1' } } },
     { id: 'c', checks, checkerFiles: { 't.js': '3' } },
     { id: 'd', safety: true, agent: { folder: 'app' } },
   )

@@ -34,7 +34,7 @@ function fakeHost(...slots: string[]) {
   const select = (current?: string) => list.set({ ...list.get(), current })
   const placeOf = ({ name, id, key, priority }: SlotEntry) => [name, id ?? key ?? priority].join(' ')
   const places = () => [...entries.keys()].map(placeOf).sort()
-  const ctx: HostContext = {
+  const ctx = {
     slots: {
       register(entry, component) {
         if (!declared.has(entry.name) || places().includes(placeOf(entry)) || (entry.name === 'main' && !entry.key)) {

@@ -50,7 +50,12 @@ export const runCommand = () =>
       concurrency,
     )
     .option('--per-route <number>', `requests at once on one route (${RUN_DEFAULTS.perRoute})`, concurrency)
-    .option('--timeout <seconds>', 'for one call or session', wholeNumber(1, 7_200), RUN_DEFAULTS.timeoutSeconds)
+    .option(
+      '--timeout <seconds>',
+      'for one call or session',
+      wholeNumber(1, BENCH_LIMITS.timeoutSeconds),
+      RUN_DEFAULTS.timeoutSeconds,
+    )
     .option('--allow-commands', "authorise the suite's commands")
     .option('--folder <path>', "what the cases' agent.folder is relative to; the file's own folder otherwise")
     .addOption(mapOption())

@@ -45,9 +45,9 @@ export function noteCommands(commands: SuiteCommand[], areAllowed: boolean): voi
       ? 'These commands are authorised:'
       : 'Cases with these commands are skipped unless you pass --allow-commands. A command can read your files and use the network.',
   )
-  for (const { command, checkerFiles } of commands.slice(0, SHOWN_COMMANDS)) {
-    const files = Object.keys(checkerFiles).join(', ')
-    note(`  $ ${command}${files && `    (with ${files})`}`)
+  for (const { command, files } of commands.slice(0, SHOWN_COMMANDS)) {
+    const names = Object.keys(files).join(', ')
+    note(`  $ ${command}${names && `    (with ${names})`}`)
   }
   if (commands.length > SHOWN_COMMANDS) note(`  and ${commands.length - SHOWN_COMMANDS} more`)
 }

@@ -87,13 +87,14 @@ export const summarizeSuite = ({ name, description, cases }: BenchmarkSuite): Om
 /** The same command with other checker files does something else, so it is listed apart. */
 export function commandsOf(suite: BenchmarkSuite): SuiteCommand[] {
   const groups = new Map<string, SuiteCommand>()
-  for (const { id, checks, checkerFiles = {} } of suite.cases) {
+  for (const { id, checks, agent, checkerFiles } of suite.cases) {
+    const files = { ...agent?.files, ...checkerFiles }
     const commands = new Set(checks.flatMap(check => (check.type === 'command' ? check.command : [])))
     for (const command of commands) {
-      const key = JSON.stringify([command, Object.entries(checkerFiles).sort(([a], [b]) => (a < b ? -1 : 1))])
+      const key = JSON.stringify([command, Object.entries(files).sort(([a], [b]) => (a < b ? -1 : 1))])
       const group = groups.get(key)
       if (group) group.caseIds.push(id)
-      else groups.set(key, { command, checkerFiles, caseIds: [id] })
+      else groups.set(key, { command, files, caseIds: [id] })
     }
   }
   return [...groups.values()]

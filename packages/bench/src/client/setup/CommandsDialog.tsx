@@ -33,10 +33,10 @@ export function CommandsDialog({ suite, onRun, onClose }: CommandsDialogProps) {
       <Loaded query={query}>
         {commands => (
           <ul className="dwb-commands dw-stack">
-            {commands.map(({ command, checkerFiles, caseIds }, index) => (
+            {commands.map(({ command, files, caseIds }, index) => (
               <li key={index} className="dwb-card dw-stack">
                 <Quote code label={t.commandOf(caseIds)} text={reveal(command)} />
-                {Object.entries(checkerFiles).map(([path, text]) => (
+                {Object.entries(files).map(([path, text]) => (
                   <Quote key={path} code label={reveal(path)} text={reveal(text)} />
                 ))}
               </li>

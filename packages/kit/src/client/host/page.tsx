@@ -3,6 +3,7 @@ import { type ComponentType, useSyncExternalStore } from 'react'
 import { useKitText } from '../kit-text.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { Icon } from '../ui/Icon.tsx'
+import { EntryCount, type ReadCount } from './entry-count.tsx'
 import { labelOf, type Place, type Plugin } from './plugin.tsx'
 import { type Dispose, fillSlot } from './services.ts'
 import { createTakeover } from './takeover.ts'
@@ -11,13 +12,15 @@ interface PageOptions extends Place {
   /** An SVG path, stroked on a grid of 16. */
   icon: string
   View: ComponentType
+  /** How many things wait for a person; shown on the entry. */
+  count?: ReadCount
 }
 
 function BackToChat({ onClick }: { onClick: () => void }) {
   return <IconButton className="dw-page-close" icon="close" label={useKitText().backToChat} onClick={onClick} />
 }
 
-function addTakeoverPage({ ctx, Root }: Plugin, { id, order, title, icon, View }: PageOptions): Dispose {
+function addTakeoverPage({ ctx, Root }: Plugin, { id, order, title, icon, View, count }: PageOptions): Dispose {
   const label = labelOf(ctx, title)
   const page = createTakeover(ctx, () => (
     <Root>
@@ -41,6 +44,7 @@ function addTakeoverPage({ ctx, Root }: Plugin, { id, order, title, icon, View }
       >
         <Icon path={icon} size={wide ? 16 : 18} />
         {wide && text}
+        {count && <EntryCount read={count} wide={wide} />}
       </button>
     )
   }
@@ -54,8 +58,13 @@ function addTakeoverPage({ ctx, Root }: Plugin, { id, order, title, icon, View }
 
 export function addPage(plugin: Plugin, options: PageOptions): void {
   const { ctx, Root } = plugin
-  const { id, order, title, icon, View } = options
+  const { id, order, title, icon, View, count } = options
   const label = labelOf(ctx, title)
+  if (count) {
+    fillSlot(ctx, { name: 'sidebar.panellist.trailing', id }, ({ wide }: { wide: boolean }) => (
+      <EntryCount read={count} wide={wide} />
+    ))
+  }
   fillSlot(ctx, { name: 'main', key: id }, () => (
     <Root>
       <View />

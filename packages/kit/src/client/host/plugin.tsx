@@ -11,10 +11,13 @@ import { type Dictionary, LanguageContext, languageOf } from '../text.ts'
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { ErrorState } from '../ui/States.tsx'
 import { ToastArea } from '../ui/Toast.tsx'
+import { HostServices } from './navigation.ts'
 import { type HostContext, REQUIRED_SERVICES } from './services.ts'
 
 export interface Plugin {
   ctx: HostContext
+  /** For use outside a view, where the hooks are not available. Cast it to the plugin's own API. */
+  call: Client<Api>
   /** Wraps whatever the plugin puts in a slot. Live updates run while one is mounted. */
   Root: ComponentType<{ children: ReactNode }>
 }
@@ -76,16 +79,18 @@ export function definePlugin({ name, css, watch, setup }: PluginOptions) {
       useEffect(() => live.hold(), [])
       return (
         <LanguageContext.Provider value={language}>
-          <CallContext.Provider value={call}>
-            <QueryClientProvider client={queries}>
-              <div className="dw-root" data-plugin-view={name}>
-                {isLost && <Reconnecting />}
-                <ToastArea>
-                  {failure === undefined ? <ErrorBoundary>{children}</ErrorBoundary> : <ErrorState error={failure} />}
-                </ToastArea>
-              </div>
-            </QueryClientProvider>
-          </CallContext.Provider>
+          <HostServices.Provider value={ctx}>
+            <CallContext.Provider value={call}>
+              <QueryClientProvider client={queries}>
+                <div className="dw-root" data-plugin-view={name}>
+                  {isLost && <Reconnecting />}
+                  <ToastArea>
+                    {failure === undefined ? <ErrorBoundary>{children}</ErrorBoundary> : <ErrorState error={failure} />}
+                  </ToastArea>
+                </div>
+              </QueryClientProvider>
+            </CallContext.Provider>
+          </HostServices.Provider>
         </LanguageContext.Provider>
       )
     }
@@ -94,7 +99,7 @@ export function definePlugin({ name, css, watch, setup }: PluginOptions) {
     try {
       ctx.effect(() => addStyles(name, css))
       ctx.effect(() => () => queries.clear())
-      setup({ ctx, Root })
+      setup({ ctx, call, Root })
     } catch (error) {
       failure = error
       console.error(`${name} could not start:`, error)

@@ -28,6 +28,7 @@ export interface Sessions {
   list: Observable<{ current?: string; byId: Record<string, unknown> }>
   clear(): void
   open(id: string): void
+  refresh(): Promise<void>
 }
 
 export interface HostContext {
@@ -35,6 +36,8 @@ export interface HostContext {
   locale: Observable<{ active: string }>
   connection: { rpc: { call(channel: '/api', ...request: Parameters<Transport>): ReturnType<Transport> } }
   get(service: 'sessions'): Sessions | undefined
+  /** On newer hosts only. */
+  get(service: 'uiWorkspace'): { openSession(id: string): void } | undefined
   /** What `start` returns is called when the plugin unloads. */
   effect(start: () => Dispose): unknown
 }
