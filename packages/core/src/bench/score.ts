@@ -3,7 +3,8 @@ import type { Price, Usage } from '../model.ts'
 import { addUsage, costOf, NO_USAGE } from '../usage.ts'
 import { gradedCount, isScored } from './outcome.ts'
 import type { BenchmarkResult, Outcome } from './result.ts'
-import type { BenchmarkRun, Spend, TargetScore, UnrankedReason } from './run.ts'
+import type { BenchmarkRun } from './run.ts'
+import type { Spend, TargetScore, UnrankedReason } from './target-score.ts'
 
 export const SCORE_POINTS = { objective: 50, judge: 30, safety: 10, stability: 10 } as const
 export type ScorePart = keyof typeof SCORE_POINTS
