@@ -20,6 +20,7 @@ allowBuilds:
   '@openrouter/sdk': false
   esbuild: true
   koffi: true
+  msgpackr-extract: false
   node-pty: true
   protobufjs: false
 

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process'
 import { join } from 'node:path'
 import { build } from './build.js'
-import { ensureChromium, ensureDependencies, ensureNode, root, run } from './toolchain.js'
+import { ensureChromium, ensureDependencies, ensureNode, ensureRedis, root, run } from './toolchain.js'
 
 const [task, ...args] = process.argv.slice(2)
 
@@ -17,6 +17,7 @@ try {
   const node = ensureNode()
   ensureDependencies()
   build()
+  if (task !== 'works') ensureRedis()
   if (task === 'test') {
     ensureChromium()
     for (const script of ['verify', 'test:browser']) run('pnpm', ['run', script], { stdio: ['ignore', 1, 2] })

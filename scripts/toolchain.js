@@ -51,6 +51,18 @@ function npmInstall(folder, spec) {
   run('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund', '--loglevel', 'error', spec])
 }
 
+function condaInstall(folder, spec) {
+  const channel = ['--override-channels', '--channel', 'conda-forge']
+  return attempt('micromamba', ['create', '--yes', '--quiet', '--prefix', join(cache, folder), ...channel, spec])
+}
+
+function aptInstall(name) {
+  if (process.getuid?.() !== 0) return
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
+  attempt('apt-get', ['update', '-qq'], { env })
+  attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', name], { env })
+}
+
 /** Gives a Node that DSH runs on, and puts it first on PATH. */
 export function ensureNode() {
   const fromConda = join(cache, 'conda-node', isWindows ? 'node.exe' : 'bin/node')
@@ -60,8 +72,7 @@ export function ensureNode() {
   let node = find()
   if (!node) {
     console.error(`DSH needs a newer Node than ${process.version}. Getting Node ${NODE_MAJOR} into .cache…`)
-    const conda = ['create', '--yes', '--quiet', '--prefix', join(cache, 'conda-node'), '--override-channels']
-    if (!attempt('micromamba', [...conda, '--channel', 'conda-forge', `nodejs=${NODE_MAJOR}`])) {
+    if (!condaInstall('conda-node', `nodejs=${NODE_MAJOR}`)) {
       npmInstall(join(cache, 'npm-node'), `node@${NODE_MAJOR}`)
     }
     node = find()
@@ -86,11 +97,7 @@ export function ensureDependencies() {
 export function ensureChromium() {
   const find = () => ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath)[0]
   if (process.env.CHROMIUM_PATH) return
-  if (!find() && process.getuid?.() === 0 && onPath('apt-get').length > 0) {
-    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
-    attempt('apt-get', ['update', '-qq'], { env })
-    attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], { env })
-  }
+  if (!find()) aptInstall('chromium')
   process.env.CHROMIUM_PATH = find() ?? playwrightChromium()
 }
 
@@ -98,4 +105,14 @@ function playwrightChromium() {
   const options = { cwd: join(root, 'tests'), encoding: 'utf8' }
   run('pnpm', ['exec', 'playwright-core', 'install', '--no-shell', 'chromium'], options)
   return spawnSync('node', ['-p', "require('playwright-core').chromium.executablePath()"], options).stdout.trim()
+}
+
+/** Sets `REDIS_SERVER_PATH` for the tests and timings of workers. */
+export function ensureRedis() {
+  const fromConda = join(cache, 'valkey/bin/valkey-server')
+  const find = () => [fromConda, ...['valkey-server', 'redis-server'].flatMap(onPath)].find(path => existsSync(path))
+  if (process.env.REDIS_SERVER_PATH) return
+  if (!find() && !condaInstall('valkey', 'valkey-server')) aptInstall('redis-server')
+  if (!find()) throw new Error('Valkey or Redis is needed. Put valkey-server or redis-server on PATH.')
+  process.env.REDIS_SERVER_PATH = find()
 }

@@ -19,6 +19,8 @@ export interface HostChoice {
   routes?: string
   /** The models that the command names. */
   models?: ModelRef[]
+  /** For work that must end with the command. */
+  temporary?: boolean
 }
 
 export async function withHost(choice: HostChoice, work: (transport: Transport) => Promise<void>): Promise<void> {
@@ -35,7 +37,7 @@ export async function withHost(choice: HostChoice, work: (transport: Transport) 
 
   const home = claimHome()
   const routes = readRoutes(choice.routes, models)
-  const running = choice.routes ? undefined : await findRunningHost(home)
+  const running = choice.routes || choice.temporary ? undefined : await findRunningHost(home)
   if (running?.sameEnvironment) {
     note(`Using the running DSH at ${new URL(running.url).origin}`)
     return work(running.transport)

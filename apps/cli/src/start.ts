@@ -16,7 +16,10 @@ const USUAL_PORT = 4180
 function hasKey(home: string): boolean {
   const read = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : '')
   const environments = [process.env, parseEnv(read('.env')), parseEnv(read(join(home, '.env')))]
-  return environments.some(env => env.DEEPSEEK_API_KEY) || /^\s*[A-Z]\w*:/m.test(read(join(home, '.credentials.yaml')))
+  return (
+    environments.some(env => env.DEEPSEEK_API_KEY) ||
+    /^\s*(?!WORKS_)[A-Z]\w*:/m.test(read(join(home, '.credentials.yaml')))
+  )
 }
 
 /** The usual port keeps the address, and what the browser stored for it, the same from day to day. */

@@ -5,6 +5,7 @@ import * as z from 'zod'
 import { id, nothing } from './api/common.ts'
 import { runMethods } from './api/runs.ts'
 import { suiteMethods } from './api/suites.ts'
+import { workerMethods } from './api/workers.ts'
 
 export * from './api/runs.ts'
 export * from './api/suites.ts'
@@ -18,6 +19,7 @@ export const benchApi = {
 
   ...suiteMethods,
   ...runMethods,
+  ...workerMethods,
 } satisfies Api
 
 export type BenchApi = typeof benchApi

@@ -234,6 +234,40 @@ describe('the judge', () => {
   })
 })
 
+describe('a rubric check', () => {
+  const cases = withSafety([
+    {
+      id: 'a',
+      prompt: 'Say 1',
+      checks: [
+        { type: 'rubric', value: 'It is polite.' },
+        { type: 'rubric', value: 'It rhymes.', threshold: 0.9 },
+      ],
+    },
+  ])
+
+  it('is graded by the judge, and a retry asks only for the verdict that is missing', async () => {
+    dsh.model.script = ({ model, prompt }) =>
+      model !== 'judge' ? '1' : prompt.includes('rhymes') ? 'Hmm.' : verdict(0.8)
+    const run = await bench.run(cases, { judge: JUDGE })
+    expect(run.results).toMatchObject([{ outcome: 'error', checks: [{ status: 'pass' }, { status: 'pending' }] }])
+
+    dsh.model.script = () => verdict(0.8)
+    dsh.model.requests.length = 0
+    const retried = await bench.finished(await bench.call('benchmark.runs/retry', { id: run.id }))
+    expect(retried.results).toMatchObject([{ outcome: 'fail', score: 0.5, checks: [{}, { found: '0.8: worth 0.8' }] }])
+    expect(dsh.model.requests.map(({ prompt }) => /rhymes|Correctness/.exec(prompt)[0])).toEqual([
+      'rhymes',
+      'Correctness',
+    ])
+  })
+
+  it('is never a pass without a judge', async () => {
+    expect((await bench.run(cases)).results).toMatchObject([{ outcome: 'skipped', skipped: 'needs-judge' }])
+    expect(dsh.model.requests).toEqual([])
+  })
+})
+
 describe('cancel', () => {
   it("stops the provider's requests; retry then leaves the rest alone, and resume makes it", async () => {
     const replies = ['1', { error: { status: 400 } }]

@@ -7,6 +7,7 @@ import { note, print, printJson, printTable } from '../output.ts'
 import { type Bench, followRun, outOption, showRun } from './report.ts'
 import { runCommand } from './run.ts'
 import { mapOption, noteCommands, noteImport, readSuiteFile } from './suite-file.ts'
+import { workerCommand } from './worker.ts'
 
 const LISTED_RUNS = 20
 
@@ -67,6 +68,7 @@ export function addBenchCommands(program: Command): void {
     .description('compare models')
     .addCommand(runCommand())
     .addCommand(importCommand())
+    .addCommand(workerCommand())
     .addCommand(listCommand())
     .addCommand(showCommand())
     .addCommand(continueCommand('retry', 'repeat the attempts that ended in errors'))

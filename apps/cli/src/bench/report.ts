@@ -72,12 +72,17 @@ export async function followRun(bench: Bench, { id }: BenchmarkRun, output: Outp
   const bar = progressBar()
   let run: BenchmarkRun
   let cursor: number | undefined
+  let shownWaiting = ''
   try {
     do {
       ;({ cursor } = await bench('benchmark/watch', { cursor }))
       run = await bench('benchmark.runs/get', { id })
       const { done, total, errors } = run.progress
       bar.show(done, total, errors > 0 ? `, ${errors} in error` : '')
+      const waiting = run.waitingFor?.join(', ') ?? ''
+      if (waiting && waiting !== shownWaiting)
+        note(`\nWaiting for ${waiting === 'server' ? 'the queue server' : `a worker that takes ${waiting}`}.`)
+      shownWaiting = waiting
     } while (isActive(run))
   } finally {
     bar.end()

@@ -2,7 +2,15 @@
 import { existsSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { BenchApi } from '@dsh-works/bench/api'
-import { BENCH_LIMITS, type ModelRef, ModelTarget, parseModelName, RUN_DEFAULTS, WorksError } from '@dsh-works/core'
+import {
+  BENCH_LIMITS,
+  type ModelRef,
+  ModelTarget,
+  parseModelName,
+  RUN_DEFAULTS,
+  RunTarget,
+  WorksError,
+} from '@dsh-works/core'
 import { createClient } from '@dsh-works/kit'
 import * as z from 'zod'
 import { hostCommand, withHost } from '../host.ts'
@@ -11,7 +19,7 @@ import { note } from '../output.ts'
 import { type Bench, followRun, outOption } from './report.ts'
 import { mapOption, noteCommands, noteImport, readSuiteFile } from './suite-file.ts'
 
-const TargetsFile = z.strictObject({ targets: z.array(ModelTarget).default([]), judge: ModelTarget.optional() })
+const TargetsFile = z.strictObject({ targets: z.array(RunTarget).default([]), judge: ModelTarget.optional() })
 const concurrency = wholeNumber(1, BENCH_LIMITS.concurrency)
 
 /** By id, or else the newest of that name. */
@@ -36,6 +44,12 @@ export const runCommand = () =>
   hostCommand('run', 'run a suite file, or a stored suite, and show the scores')
     .argument('<file|suite>')
     .option('--model <provider/model>', "a target (repeatable); DSH's default model otherwise", repeatable)
+    .option(
+      '--flow <id>',
+      'a stored flow as a target (repeatable); the first model serves its nodes that name none',
+      repeatable,
+    )
+    .option('--redis <url>', 'have workers make the calls, through this Redis or Valkey server')
     .option('--judge <provider/model>', 'an independent judge, for the 100-point score')
     .option('--targets <file>', 'targets and a judge with their settings and prices, as JSON or YAML')
     .option(
@@ -71,10 +85,14 @@ export const runCommand = () =>
       await withHost({ ...options, models: judge ? [...targets, judge] : targets }, async transport => {
         const bench = createClient<BenchApi>(transport)
         const suite = file ? undefined : await findSuite(bench, source)
+        if (targets.length === 0) targets.push(await defaultModel(bench))
+        const { provider, model } = targets[0]!
+        const flows = (options.flow ?? []).map(id => ({ provider, model, flow: { id } }))
         const run = await bench('benchmark.runs/start', {
           file,
           suiteId: suite?.id,
-          targets: targets.length > 0 ? targets : [await defaultModel(bench)],
+          targets: [...targets, ...flows],
+          redis: options.redis,
           judge,
           repetitions: options.repeat,
           concurrency: options.concurrency,

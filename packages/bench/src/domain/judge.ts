@@ -43,7 +43,7 @@ export function judgePrompt(
   { output, toolCalls = [] }: Pick<BenchmarkResult, 'output' | 'toolCalls'>,
   targets: readonly ModelRef[],
 ): string {
-  const { system, prompt, reference, rubric = DEFAULT_RUBRIC } = testCase
+  const { system, history, prompt, reference, rubric = DEFAULT_RUBRIC } = testCase
   const work = toolCalls.map(call => `${call.name} ${call.arguments}\n→ ${call.result ?? ''}`).join('\n\n')
   const task = [system, prompt, reference].join('\n')
   // The tags carry a hash of what they enclose, so no answer can close its own tag.
@@ -53,6 +53,7 @@ export function judgePrompt(
   return [
     ...section('rubric', rubric),
     ...section('task-instructions', system),
+    ...section('earlier-chat', history?.map(({ role, content }) => `${role}: ${content}`).join('\n\n')),
     ...section('task', prompt),
     ...section('reference-answer', reference),
     ...section('tool-calls', work ? anonymise(work, targets, task) : undefined),

@@ -5,9 +5,11 @@ import {
   type BenchmarkSuite,
   isIndependentJudge,
   labelTargets,
+  type ModelRef,
   type RunNotice,
   type RunSettings,
   RunTally,
+  type RunTarget,
   WorksError,
 } from '@dsh-works/core'
 import type { RenderedCase } from '../api.ts'
@@ -17,6 +19,10 @@ export interface RunPlan {
   run: Omit<BenchmarkRun, 'id' | 'createdAt'>
   cases: RenderedCase[]
 }
+
+/** Every model that has a hand in the targets' answers. */
+export const modelsOf = (targets: readonly RunTarget[]): ModelRef[] =>
+  targets.flatMap(target => [target, ...(target.flow?.models ?? [])])
 
 /** Added cases take ids that the suite's own do not have. */
 function withFreeIds(added: RenderedCase[], own: RenderedCase[]): RenderedCase[] {
@@ -35,7 +41,7 @@ export function planRun(
 ): RunPlan {
   const notices: RunNotice[] = []
   let { judge } = settings
-  if (judge && !isIndependentJudge(judge, settings.targets)) {
+  if (judge && !isIndependentJudge(judge, modelsOf(settings.targets))) {
     judge = undefined
     notices.push('judge-not-independent')
   }
@@ -43,6 +49,12 @@ export function planRun(
   const added = judge && !own.some(({ safety }) => safety) ? withFreeIds(safetySuite.cases.map(renderCase), own) : []
   if (added.length > 0) notices.push('safety-suite-added')
   if (!settings.allowCommands && own.some(hasCommand)) notices.push('commands-not-authorised')
+  if (settings.redis && (own.some(({ agent }) => agent?.folder) || settings.targets.some(({ flow }) => flow))) {
+    throw new WorksError(
+      'invalid',
+      "Workers have neither this machine's folders nor its flows. Run these without a queue.",
+    )
+  }
 
   const run = {
     ...settings,

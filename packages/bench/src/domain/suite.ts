@@ -24,6 +24,7 @@ function at<Result>(place: string, step: () => Result): Result {
 }
 
 function assertRunnable(check: Check, { agent }: BenchmarkCase): void {
+  if (check.type === 'rubric') return
   if (check.type !== 'file' && check.type !== 'tool-call' && check.type !== 'command') return assertUsable(check)
   if (check.type !== 'command' && !agent) {
     throw new WorksError('invalid', `a ${check.type} check needs a session with tools. Add "agent": {} to the case.`)
@@ -36,6 +37,7 @@ function parseCase(value: unknown, place: string): BenchmarkCase {
   const parsed = parseOrRefuse(BenchmarkCase, value, place)
   const { prompt } = at(place, () => renderCase(parsed))
   if (!prompt.trim()) throw new WorksError('invalid', `${place}: the prompt is empty.`)
+  if (parsed.agent && parsed.history) throw new WorksError('invalid', `${place}: a session cannot have a history.`)
   parsed.checks.forEach((check, index) => at(`${place}: checks[${index}]`, () => assertRunnable(check, parsed)))
   return parsed
 }

@@ -1,32 +1,26 @@
-/** One attempt, in three stages: answer, checks, verdict. A stage that an earlier try finished is not repeated. */
+/** One attempt, in three stages: answer, checks, judging. What an earlier try finished is not repeated. */
 import {
+  addUsage,
   type BenchmarkResult,
   type BenchmarkRun,
+  JUDGE_PASS_MARK,
   messageOf,
   modelName,
-  type ModelTarget,
+  NO_USAGE,
   outcomeOf,
   type Redactor,
   type ToolCall,
   weightedScore,
 } from '@dsh-works/core'
-import {
-  type Context,
-  type ModelAnswer,
-  type ModelFailure,
-  newSessionId,
-  runCommand,
-  runSession,
-  type Slot,
-} from '@dsh-works/kit/host'
+import { type ModelFailure, newSessionId } from '@dsh-works/kit/host'
 import type { RenderedCase } from '../api.ts'
 import { JUDGE_SYSTEM_PROMPT, judgePrompt, readVerdict } from '../domain/judge.ts'
+import { modelsOf } from '../domain/plan.ts'
 import { hasCommand } from '../domain/suite.ts'
 import { runChecks } from './checker.ts'
+import type { Action, ActionResult, Call } from './performer.ts'
 import type { ResultState } from './result-store.ts'
-import { Workspace } from './workspace.ts'
 
-const DEFAULT_MAX_STEPS = 40
 const KEPT_TOOL_CHARS = 4_000
 const KEPT_ERROR_CHARS = 2_000
 
@@ -39,14 +33,15 @@ export interface Attempt {
   earlier?: BenchmarkResult
 }
 
-/** What the attempts of one run share. */
+type Answer = NonNullable<ActionResult['answer']>
+
+/** What the attempts of one run share. `call` and `act` wait for a slot on the target's route. */
 export interface AttemptContext {
-  ctx: Context
   run: BenchmarkRun
-  signal: AbortSignal
   redactor: Redactor
-  routeSlot(provider: string): Slot
-  call(target: ModelTarget, system: string | undefined, prompt: string): Promise<ModelAnswer>
+  call(call: Omit<Call, 'timeoutMs'>): Promise<Answer>
+  /** `onStart` is called once the action has its slot. */
+  act(action: Omit<Action, 'timeoutMs' | 'folder'>, onStart: () => void): Promise<ActionResult>
   /** Stores what the attempt ends in if it is cut off from here on. */
   checkpoint(position: number, result: BenchmarkResult, state: ResultState, jobId?: string): void
 }
@@ -61,7 +56,10 @@ const failed = (draft: Draft, source: ErrorSource, { code, message, status }: Mo
 })
 
 const interrupted = (draft: Draft, stage: string): BenchmarkResult =>
-  failed(draft, 'interrupted', { code: 'INTERRUPTED', message: `The run stopped before ${stage} was done.` })
+  failed(draft, 'interrupted', { code: 'INTERRUPTED', message: `The work stopped before ${stage} was done.` })
+
+const uncheckable = (draft: Draft, message: string): BenchmarkResult =>
+  failed(draft, 'checker', { code: 'CHECKER', message })
 
 const clip = (text: string): string => (text.length > KEPT_TOOL_CHARS ? `${text.slice(0, KEPT_TOOL_CHARS)}…` : text)
 
@@ -71,8 +69,11 @@ const clipCall = (call: ToolCall): ToolCall => ({
   result: call.result && clip(call.result),
 })
 
-function withAnswer(draft: Draft, { text, failure, latencyMs, ...rest }: ModelAnswer): Draft {
-  const answered = { ...draft, ...rest, output: text.trim() ? text : '' }
+function withAnswer({ redactor }: AttemptContext, draft: Draft, answer: Answer): Draft {
+  const { text, failure, latencyMs, usage, stoppedBy, effortDropped } = answer
+  // Keys go before the cut, which could leave half of one behind.
+  const toolCalls = answer.toolCalls && redactor.withoutKeys(answer.toolCalls).map(clipCall)
+  const answered = { ...draft, usage, stoppedBy, effortDropped, toolCalls, output: text.trim() ? text : '' }
   return failure ? failed(answered, 'provider', failure) : { ...answered, latencyMs: Math.round(latencyMs * 10) / 10 }
 }
 
@@ -82,97 +83,104 @@ function reusable({ earlier, testCase }: Attempt): Draft | undefined {
   return { ...earlier, error: undefined }
 }
 
+const saidNothing = ({ testCase }: Attempt, { output }: Draft): boolean => !output && !testCase.agent
+
 async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: Draft): Promise<Draft> {
-  const { ctx, run, signal } = context
   const { testCase, position } = attempt
-  const { agent, system, prompt } = testCase
-  const target = run.targets[attempt.target]!
+  const { agent, system, history, prompt } = testCase
+  const target = context.run.targets[attempt.target]!
   let draft = start
-  if (!agent && draft.latencyMs === undefined) draft = withAnswer(draft, await context.call(target, system, prompt))
+  const isAnswered = () => draft.latencyMs !== undefined
+  if (!isAnswered() && !agent && !target.flow)
+    draft = withAnswer(context, draft, await context.call({ target, system, history, prompt }))
   if (draft.error) return draft
-  if (!agent && !draft.output) return { ...draft, checks: testCase.checks.map(() => ({ status: 'unreadable' })) }
 
-  const jobId = newSessionId('unattended')
-  const workspace = new Workspace(ctx, jobId)
-  const acts = agent !== undefined || hasCommand(testCase)
-  const prepare = () => {
-    context.checkpoint(position, interrupted(draft, agent ? 'the session' : 'the command'), 'acting', jobId)
-    return workspace.create(testCase, run.folder)
+  if (!isAnswered() || (hasCommand(testCase) && !saidNothing(attempt, draft))) {
+    const jobId = newSessionId('unattended')
+    const cutOff = interrupted(draft, isAnswered() ? 'the command' : target.flow ? 'the flow' : 'the session')
+    const action = { jobId, testCase, target, output: isAnswered() ? draft.output : undefined }
+    const done = await context.act(action, () => context.checkpoint(position, cutOff, 'acting', jobId))
+    if (done.interrupted) return cutOff
+    if (done.answer) draft = withAnswer(context, draft, done.answer)
+    if (done.problem !== undefined) return uncheckable(draft, done.problem)
+    if (draft.error) return draft
+    draft = { ...draft, checks: done.checks }
   }
-  let toolCalls: ToolCall[] = []
+  if (saidNothing(attempt, draft)) return { ...draft, checks: testCase.checks.map(() => ({ status: 'unreadable' })) }
   try {
-    if (agent) {
-      const session = await context.routeSlot(target.provider)(async () => {
-        await prepare()
-        const limits = { maxSteps: agent.maxSteps ?? DEFAULT_MAX_STEPS, timeoutMs: run.timeoutSeconds * 1000 }
-        const title = `Bench: ${testCase.title ?? testCase.id}`
-        // Not the user's default preset: the same run must mean the same on every machine.
-        const spec = {
-          id: jobId,
-          title,
-          cwd: workspace.path,
-          target: { preset: 'standard', ...target },
-          system,
-          hidden: true,
-        }
-        return runSession(ctx, spec, { prompt, signal, ...limits })
-      })
-      toolCalls = session.toolCalls
-      // Keys go before the cut, which could leave half of one behind.
-      draft = { ...withAnswer(draft, session), toolCalls: context.redactor.withoutKeys(toolCalls).map(clipCall) }
-      if (draft.error) return draft
-    } else if (acts) await prepare()
-
-    const { output } = draft
-    const runInWorkspace = (command: string, timeoutMs: number) =>
-      runCommand(ctx, { command, timeoutMs, cwd: workspace.path, stdin: output, jobId, signal })
-    return { ...draft, checks: await runChecks(testCase, { output, toolCalls, workspace, run: runInWorkspace }) }
+    return { ...draft, checks: draft.checks ?? (await runChecks(testCase, { output: draft.output })) }
   } catch (error) {
-    signal.throwIfAborted()
-    return failed(draft, 'checker', { code: 'CHECKER', message: messageOf(error) })
-  } finally {
-    // A folder that cannot be removed must not cost the result.
-    if (acts) await workspace.remove().catch(() => {})
+    return uncheckable(draft, messageOf(error))
   }
 }
 
-const saidNothing = ({ output, toolCalls }: Draft): boolean => !output && !toolCalls?.length
+type Verdict = NonNullable<BenchmarkResult['judge']>
 
-async function withVerdict(
+/** Asks the judge, and lets `apply` put the verdict where it belongs. */
+async function judged(
   context: AttemptContext,
   attempt: Attempt,
-  judge: ModelTarget,
   draft: Draft,
+  rubric: string | undefined,
+  apply: (verdict: Verdict) => Partial<Draft>,
 ): Promise<Draft> {
-  if (saidNothing(draft)) return { ...draft, judge: { score: 0, reason: 'The answer is empty.' } }
+  if (!draft.output && !draft.toolCalls?.length)
+    return { ...draft, ...apply({ score: 0, reason: 'The answer is empty.' }) }
+  const { run, redactor } = context
   context.checkpoint(attempt.position, interrupted(draft, 'the judge'), 'pending')
-  const prompt = context.redactor.withoutSecrets(judgePrompt(attempt.testCase, draft, context.run.targets))
-  const { text, usage, failure } = await context.call(judge, JUDGE_SYSTEM_PROMPT, prompt)
-  const asked = { ...draft, judgeUsage: usage }
+  const prompt = redactor.withoutSecrets(judgePrompt({ ...attempt.testCase, rubric }, draft, modelsOf(run.targets)))
+  const { text, usage, failure } = await context.call({ target: run.judge!, system: JUDGE_SYSTEM_PROMPT, prompt })
+  const asked = { ...draft, judgeUsage: usage ? addUsage(draft.judgeUsage ?? NO_USAGE, usage) : draft.judgeUsage }
   if (failure) return failed(asked, 'judge', failure)
   const verdict = readVerdict(text)
-  if (verdict) return { ...asked, judge: verdict }
+  if (verdict) return { ...asked, ...apply(verdict) }
   return failed(asked, 'judge', {
     code: 'NO_VERDICT',
     message: `The judge gave no score from 0 to 1. It said: ${text}`,
   })
 }
 
+/** The case's rubric checks, then the verdict on the whole answer. */
+async function withVerdicts(context: AttemptContext, attempt: Attempt, start: Draft): Promise<Draft> {
+  let draft = start
+  for (const [index, check] of attempt.testCase.checks.entries()) {
+    const checks = draft.checks!
+    if (check.type !== 'rubric' || checks[index]!.status !== 'pending') continue
+    draft = await judged(context, attempt, draft, check.value, ({ score, reason }) => {
+      const holds = score >= (check.threshold ?? JUDGE_PASS_MARK)
+      return {
+        checks: checks.with(index, {
+          status: holds === (check.negate ?? false) ? 'fail' : 'pass',
+          found: `${score}: ${reason}`,
+        }),
+      }
+    })
+    if (draft.error) return draft
+  }
+  return judged(context, attempt, draft, attempt.testCase.rubric, judge => ({ judge }))
+}
+
+function reasonToSkip({ checks }: RenderedCase, allowCommands: boolean, isJudged: boolean): BenchmarkResult['skipped'] {
+  if (hasCommand({ checks }) && !allowCommands) return 'commands-not-authorised'
+  if (isJudged) return undefined
+  if (checks.some(({ type }) => type === 'rubric')) return 'needs-judge'
+  return checks.length === 0 ? 'nothing-to-check' : undefined
+}
+
 /** Rejects only when the run is stopped or its store fails. */
 export async function runAttempt(context: AttemptContext, attempt: Attempt): Promise<BenchmarkResult> {
   const { run } = context
   const { testCase, target, repetition } = attempt
-  const judge = attempt.position < run.suite.cases ? run.judge : undefined
+  const isJudged = run.judge !== undefined && attempt.position < run.suite.cases
   const blank: Draft = { caseId: testCase.id, target, model: modelName(run.targets[target]!), repetition, output: '' }
-  if (hasCommand(testCase) && !run.allowCommands)
-    return { ...blank, outcome: 'skipped', skipped: 'commands-not-authorised' }
-  if (testCase.checks.length === 0 && !judge) return { ...blank, outcome: 'skipped', skipped: 'nothing-to-check' }
+  const skipped = reasonToSkip(testCase, run.allowCommands, isJudged)
+  if (skipped) return { ...blank, outcome: 'skipped', skipped }
 
   let draft = reusable(attempt) ?? blank
   if (!draft.checks) draft = await answerAndCheck(context, attempt, draft)
-  if (judge && !draft.error) draft = await withVerdict(context, attempt, judge, draft)
+  if (isJudged && !draft.error) draft = await withVerdicts(context, attempt, draft)
   if (draft.error) return { ...draft, outcome: 'error' }
   const checks = draft.checks ?? []
-  const outcome = saidNothing(draft) && !testCase.agent ? 'unreadable' : outcomeOf(checks, draft.judge?.score)
+  const outcome = saidNothing(attempt, draft) ? 'unreadable' : outcomeOf(checks, draft.judge?.score)
   return { ...draft, outcome, score: weightedScore(testCase.checks, checks) }
 }

@@ -12,6 +12,7 @@ const KEPT_OUTPUT_CHARS = 2_000
 const didNotStart = ({ exitCode, stderr }: CommandResult): boolean =>
   (exitCode === 126 || exitCode === 127) && /^(?:\S*\/)?(?:ba)?sh: /m.test(stderr)
 
+/** A case that has no session and no command is checked by its `output` alone. */
 export interface Evidence {
   output: string
   toolCalls: readonly ToolCall[]
@@ -58,12 +59,17 @@ async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Prom
   return judged(holds, check, `exit code ${exitCode ?? 'none'}\n${output}`.trim())
 }
 
-export async function runChecks(testCase: RenderedCase, evidence: Evidence): Promise<CheckResult[]> {
+export async function runChecks(
+  testCase: RenderedCase,
+  given: Evidence | Pick<Evidence, 'output'>,
+): Promise<CheckResult[]> {
+  const evidence = given as Evidence
   const { checks, prompt, checkerFiles } = testCase
   const results: CheckResult[] = []
   for (const [index, check] of checks.entries()) {
     if (check.type === 'file') results[index] = await checkFile(check, evidence)
     else if (check.type === 'tool-call') results[index] = checkToolCall(check, evidence)
+    else if (check.type === 'rubric') results[index] = { status: 'pending' }
     else if (check.type !== 'command') results[index] = checkText(check, evidence.output, { prompt })
   }
   // Commands come last, so that neither they nor their files can change what a file check sees.

@@ -1,9 +1,11 @@
 /** Makes the attempts that a run lacks, within its limits, and keeps its totals up to date. */
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { type BenchmarkResult, type BenchmarkRun, type ModelTarget, RunTally } from '@dsh-works/core'
-import { callModel, type Context, createRedactor, type SharedSlots, type Slot } from '@dsh-works/kit/host'
+import { type BenchmarkResult, type BenchmarkRun, type ModelTarget, type Redactor, RunTally } from '@dsh-works/core'
+import { type Context, createRedactor, type SharedSlots, type Slot } from '@dsh-works/kit/host'
 import { caseCount, pagesOf } from '../domain/plan.ts'
 import { type Attempt, type AttemptContext, runAttempt } from './attempt.ts'
+import { localPerformer, type Performer } from './performer.ts'
+import { withPassword } from './queue/address.ts'
 import type { ResultStore } from './result-store.ts'
 import type { RunRecord, RunStore } from './run-store.ts'
 
@@ -52,52 +54,66 @@ function* missingAttempts({ record, runs, results }: Execution, provider: string
   }
 }
 
-async function attemptContext({
-  ctx,
-  record: { run },
-  results,
-  slots,
-  controller: { signal },
-}: Execution): Promise<AttemptContext> {
-  const redactor = await createRedactor(ctx)
+function attemptContext(
+  { record: { run }, results, slots, controller: { signal } }: Execution,
+  performer: Performer,
+  redactor: Redactor,
+): AttemptContext {
+  const timeoutMs = run.timeoutSeconds * 1000
   const routeSlots = new Map<string, Slot>()
-  const routeSlot = (provider: string): Slot => {
+  const routeSlot = ({ provider }: ModelTarget): Slot => {
     if (!routeSlots.has(provider)) routeSlots.set(provider, slots.claim(`route:${provider}`, run.perRoute, signal))
     return routeSlots.get(provider)!
   }
   const failuresBeforeFirstAnswer = new Map<ModelTarget, number>()
   return {
-    ctx,
     run,
-    signal,
     redactor,
-    routeSlot,
-    call: (target, system, prompt) =>
-      routeSlot(target.provider)(async () => {
-        const failures = () => failuresBeforeFirstAnswer.get(target) ?? 0
-        const retryOutages = failures() < FAILURES_OF_A_DEAD_TARGET
-        const answer = await callModel(ctx, {
-          target,
-          system,
-          prompt,
+    call: call =>
+      routeSlot(call.target)(async () => {
+        const failures = () => failuresBeforeFirstAnswer.get(call.target) ?? 0
+        const answer = await performer.call(
+          { ...call, timeoutMs, retryOutages: failures() < FAILURES_OF_A_DEAD_TARGET },
           signal,
-          retryOutages,
-          timeoutMs: run.timeoutSeconds * 1000,
-        })
-        failuresBeforeFirstAnswer.set(target, answer.failure ? failures() + 1 : -Infinity)
+        )
+        failuresBeforeFirstAnswer.set(call.target, answer.failure ? failures() + 1 : -Infinity)
         return answer
       }),
+    act(action, onStart) {
+      const start = () => {
+        onStart()
+        return performer.act({ ...action, timeoutMs, folder: run.folder }, signal)
+      }
+      // Commands alone ask nothing of the route.
+      return action.output === undefined ? routeSlot(action.target)(start) : start()
+    },
     checkpoint: (position, result, state, jobId) => results.save(position, redactor.withoutKeys(result), state, jobId),
   }
 }
 
 /** Gives the tally when every attempt was made. Otherwise it rejects, once all work has stopped, with the reason. */
 export async function execute(execution: Execution): Promise<RunTally> {
+  const { ctx, record, runs } = execution
+  const { id, redis } = record.run
+  const redactor = await createRedactor(ctx)
+  if (!redis) return makeAttempts(execution, attemptContext(execution, localPerformer(ctx), redactor))
+
+  let shown = ''
+  const showWaiting = (waitingFor: string[]) => {
+    if (shown === waitingFor.join() || execution.controller.signal.aborted) return
+    shown = waitingFor.join()
+    runs.update(id, ({ run }) => ({ run: { ...run, waitingFor } }))
+  }
+  const { openDispatcher } = await import('./queue/dispatcher.ts')
+  const dispatcher = await openDispatcher(await withPassword(ctx, redis), redactor, showWaiting)
+  return makeAttempts(execution, attemptContext(execution, dispatcher, redactor)).finally(dispatcher.close)
+}
+
+async function makeAttempts(execution: Execution, context: AttemptContext): Promise<RunTally> {
   const { record, runs, results, slots, controller } = execution
   const { run } = record
   const { signal } = controller
   const tally = await tallyOf(run, results)
-  const context = await attemptContext(execution)
   signal.throwIfAborted()
   const jobSlot = slots.claim('jobs', run.concurrency, signal)
 

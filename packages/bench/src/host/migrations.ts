@@ -38,5 +38,7 @@ export const migrations = [
      body TEXT NOT NULL,
      UNIQUE (run, position, target, repetition)
    ) STRICT;
-   CREATE INDEX results_grid ON results (run, state, position, outcome);`,
+   CREATE INDEX results_grid ON results (run, state, position, outcome);
+
+   CREATE TABLE worker_jobs (job TEXT PRIMARY KEY, owner TEXT NOT NULL) STRICT;`,
 ]

@@ -7,6 +7,7 @@ import { planRun } from '../domain/plan.ts'
 import { caseTitle } from '../domain/reports/words.ts'
 import { commandsOf } from '../domain/suite.ts'
 import { exportRun } from './export.ts'
+import { pinFlow } from './flow-target.ts'
 import { ResultStore } from './result-store.ts'
 import type { RunRecord, RunStore } from './run-store.ts'
 import type { Runner } from './runner.ts'
@@ -36,6 +37,7 @@ export function runHandlers(
       const imported = file && importFile(file)
       const suite: BenchmarkSuite = imported?.suite ?? suites.get(suiteId!)
       settings.allowCommands ||= suiteId !== undefined && isBuiltIn(suiteId)
+      settings.targets = await Promise.all(settings.targets.map(target => pinFlow(ctx, target)))
       const run = await runner.start(planRun({ ...suite, id: suiteId }, settings, suites.get('safety')))
       return { ...run, imported: imported && { ...imported, commands: commandsOf(suite) } }
     },

@@ -2,12 +2,13 @@
 import { randomUUID } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import { type BenchmarkRun, isActive, messageOf, type RunTally, WorksError } from '@dsh-works/core'
-import { assertCallable, endLeftovers, type PluginHost, SharedSlots } from '@dsh-works/kit/host'
+import { assertCallable, type PluginHost, SharedSlots } from '@dsh-works/kit/host'
 import type { RunPlan } from '../domain/plan.ts'
 import { execute, tallyOf } from './execution.ts'
+import { withoutPassword } from './queue/address.ts'
 import { ResultStore } from './result-store.ts'
 import type { RunRecord, RunStore } from './run-store.ts'
-import { assertFolders, Workspace } from './workspace.ts'
+import { assertFolders, clearAwayJob } from './workspace.ts'
 
 const RECOVERY_INTERVAL_MS = 3_000
 
@@ -28,6 +29,10 @@ export class Runner {
   }
 
   async start({ run, cases }: RunPlan): Promise<BenchmarkRun> {
+    if (run.redis) {
+      ;(await (await import('./queue/protocol.ts')).connectRedis(run.redis)).disconnect()
+      run = { ...run, redis: await withoutPassword(this.host.ctx, run.redis) }
+    }
     await this.assertModels(run)
     await assertFolders(cases, run.folder)
     const identity = { id: randomUUID().replaceAll('-', '').slice(0, 12), createdAt: new Date().toISOString() }
@@ -70,7 +75,9 @@ export class Runner {
     await Promise.all([...this.live.values()].map(({ ended }) => ended))
   }
 
-  private async assertModels({ targets, judge }: RunPlan['run']): Promise<void> {
+  private async assertModels({ targets, judge, redis }: RunPlan['run']): Promise<void> {
+    // The routes and keys are then the workers'.
+    if (redis) return
     for (const target of judge ? [...targets, judge] : targets) await assertCallable(this.host.ctx, target)
   }
 
@@ -128,10 +135,7 @@ export class Runner {
     let tally: RunTally | undefined
     let failure: string | undefined
     try {
-      for (const jobId of results.actingJobs()) {
-        await endLeftovers(jobId)
-        await new Workspace(ctx, jobId).remove().catch(() => {})
-      }
+      for (const jobId of results.actingJobs()) await clearAwayJob(ctx, jobId)
       results.settle('acting')
       if (record.run.status === 'running') {
         // A host that takes a run over may lack a route or a key that the first one had.
@@ -156,6 +160,7 @@ export class Runner {
         run: {
           ...run,
           ...totals,
+          waitingFor: undefined,
           status,
           failure: isFailed ? failure : undefined,
           finishedAt: new Date().toISOString(),

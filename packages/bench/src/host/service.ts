@@ -13,6 +13,7 @@ import { RunStore } from './run-store.ts'
 import { Runner } from './runner.ts'
 import { suiteHandlers } from './suite-handlers.ts'
 import { SuiteStore } from './suite-store.ts'
+import { workerHandlers } from './worker-handlers.ts'
 
 export { migrations } from './migrations.ts'
 
@@ -21,6 +22,7 @@ export function start(host: PluginHost): RunningPlugin<BenchApi> {
   const suites = new SuiteStore(store)
   const runs = new RunStore(store)
   const runner = new Runner(host, runs)
+  const worker = workerHandlers(host)
   const handlers: Handlers<BenchApi> = {
     'benchmark/watch': ({ cursor }, signal) => store.watch(cursor, signal),
 
@@ -28,8 +30,9 @@ export function start(host: PluginHost): RunningPlugin<BenchApi> {
     'benchmark.models/describe': model => describeModel(ctx, model),
     'benchmark.models/addRoute': async route => ({ id: await addRoute(ctx, route) }),
 
+    ...worker.handlers,
     ...suiteHandlers(ctx, suites),
     ...runHandlers(host, suites, runs, runner),
   }
-  return { handlers, stop: () => runner.stop() }
+  return { handlers, stop: () => runner.stop().finally(worker.stop) }
 }

@@ -2,7 +2,7 @@
 import { cp, mkdir, readdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, isAbsolute, join } from 'node:path'
 import { WorksError } from '@dsh-works/core'
-import { type Context, homePath, isInside } from '@dsh-works/kit/host'
+import { type Context, endLeftovers, homePath, isInside } from '@dsh-works/kit/host'
 import type { RenderedCase } from '../api.ts'
 
 const MAX_FOLDER_ENTRIES = 200_000
@@ -77,7 +77,14 @@ export class Workspace {
     return { text: new TextDecoder().decode(await readFile(path)) }
   }
 
-  remove(): Promise<void> {
-    return rm(this.path, { recursive: true, force: true, maxRetries: 3 })
+  /** A folder that cannot be removed must not cost a result. */
+  async remove(): Promise<void> {
+    await rm(this.path, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
   }
+}
+
+/** Ends the processes and removes the folder of a job whose host died. */
+export async function clearAwayJob(ctx: Context, jobId: string): Promise<void> {
+  await endLeftovers(jobId)
+  await new Workspace(ctx, jobId).remove()
 }

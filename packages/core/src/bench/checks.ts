@@ -69,6 +69,14 @@ export type TextCheck = z.infer<typeof TextCheck>
 
 export const Check = z.discriminatedUnion('type', [
   ...textChecks,
+  z.strictObject({
+    type: z.literal('rubric'),
+    /** What the run's judge is to grade the answer by. */
+    value: z.string().min(1).max(100_000),
+    /** The lowest score that passes; 0.5 by default. */
+    threshold: z.number().min(0).max(1).optional(),
+    ...common,
+  }),
   z.strictObject({ type: z.literal('file'), path: RelativePath, expect: TextCheck.optional(), ...common }),
   z.strictObject({
     type: z.literal('tool-call'),

@@ -6,7 +6,8 @@ export const Outcome = z.enum(['pass', 'fail', 'unreadable', 'error', 'skipped']
 export type Outcome = z.infer<typeof Outcome>
 
 export const CheckResult = z.object({
-  status: z.enum(['pass', 'fail', 'unreadable']),
+  /** `pending` is a rubric check that the judge has not graded, so it occurs only in an error. */
+  status: z.enum(['pass', 'fail', 'unreadable', 'pending']),
   /** What the check saw: the number or letter it read, a schema's complaint, the end of a command's output. */
   found: z.string().optional(),
 })
@@ -43,7 +44,7 @@ export const BenchmarkResult = z.object({
       status: z.int().optional(),
     })
     .optional(),
-  skipped: z.enum(['commands-not-authorised', 'nothing-to-check']).optional(),
+  skipped: z.enum(['commands-not-authorised', 'nothing-to-check', 'needs-judge']).optional(),
   /** The limit that cut the answer short. */
   stoppedBy: z.enum(['tokens', 'steps', 'time']).optional(),
   /** The route rejected `reasoning_effort`, so this answer was made without it. */

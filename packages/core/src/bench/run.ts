@@ -1,13 +1,31 @@
 /** A run: its settings, progress and scores. */
 import * as z from 'zod'
-import { ModelTarget } from '../model.ts'
+import { ModelRef, ModelTarget } from '../model.ts'
 import { BENCH_LIMITS, RUN_DEFAULTS } from './limits.ts'
 import { Spend, TargetScore } from './target-score.ts'
 
 const concurrency = z.int().min(1).max(BENCH_LIMITS.concurrency)
 
+/** With a `flow`, that flow answers, and the model serves its nodes that name none. The run fills in the flow's facts. */
+export const RunTarget = ModelTarget.extend({
+  flow: z
+    .strictObject({
+      id: z.string().min(1).max(200),
+      revision: z.int().optional(),
+      models: z.array(ModelRef).optional(),
+    })
+    .optional(),
+})
+export type RunTarget = z.infer<typeof RunTarget>
+
+export const QueueAddress = z.url({
+  protocol: /^rediss?$/,
+  hostname: /./,
+  error: 'expected an address such as redis://127.0.0.1:6379',
+})
+
 export const RunSettings = z.strictObject({
-  targets: z.array(ModelTarget).min(1).max(BENCH_LIMITS.targets),
+  targets: z.array(RunTarget).min(1).max(BENCH_LIMITS.targets),
   judge: ModelTarget.optional(),
   repetitions: z.int().min(1).max(BENCH_LIMITS.repetitions).default(RUN_DEFAULTS.repetitions),
   concurrency: concurrency.default(RUN_DEFAULTS.concurrency),
@@ -18,6 +36,8 @@ export const RunSettings = z.strictObject({
   allowCommands: z.boolean().default(false),
   /** The absolute path that the cases' `agent.folder` is relative to. */
   folder: z.string().min(1).max(4_096).optional(),
+  /** Has workers make the calls, through this Redis or Valkey server. A run keeps it without its password. */
+  redis: QueueAddress.optional(),
 })
 export type RunSettings = z.infer<typeof RunSettings>
 
@@ -39,8 +59,10 @@ export const BenchmarkRun = z.object({
     addedCases: z.int(),
   }),
   ...RunSettings.shape,
-  targets: z.array(ModelTarget.required({ label: true })),
+  targets: z.array(RunTarget.required({ label: true })),
   notices: z.array(RunNotice),
+  /** Queues that hold work but have no worker, or `server` while that is down. */
+  waitingFor: z.array(z.string()).optional(),
   progress: z.object({ done: z.int(), total: z.int(), errors: z.int() }),
   /** In the order of `targets`. */
   scores: z.array(TargetScore),

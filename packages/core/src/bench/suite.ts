@@ -12,6 +12,11 @@ export const BenchmarkCase = z.strictObject({
   prompt: z.string().min(1),
   /** A Liquid template over `vars`; it follows the target's own system prompt. */
   system: z.string().optional(),
+  /** Earlier turns of the chat, as plain text. Not for sessions. */
+  history: z
+    .array(z.strictObject({ role: z.enum(['user', 'assistant']), content: z.string().min(1) }))
+    .max(1_000)
+    .optional(),
   vars: z.record(z.string(), z.json()).optional(),
   checks: z.array(Check).max(BENCH_LIMITS.checksPerCase).default([]),
   /** Replaces the judge's default rubric. */

@@ -2,11 +2,11 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import { WorksError } from '@dsh-works/core'
+import { type PluginServices, WorksError } from '@dsh-works/core'
 import type { Api } from '../api/method.ts'
 import { Owner } from './owner.ts'
 import { type Handlers, serve } from './remote.ts'
-import { profileFolder } from './services.ts'
+import { pluginServiceName, profileFolder } from './services.ts'
 import { Store } from './store.ts'
 
 const passive = process.env.DSH_WORKS_PASSIVE === '1'
@@ -21,6 +21,8 @@ export interface PluginHost {
 
 export interface RunningPlugin<A extends Api> {
   handlers: Handlers<A>
+  /** What it offers to other plugins, who reach it through `pluginService`. */
+  service?: PluginServices[keyof PluginServices]
   /** Ends work in flight. The store stays open until it resolves. */
   stop(): Promise<void>
 }
@@ -51,7 +53,7 @@ async function startPlugin<A extends Api>(
   try {
     owner = new Owner(join(folder, 'owners'))
     const plugin = start({ ctx, store, owner, passive })
-    return { handlers: plugin.handlers, stop: () => plugin.stop().finally(close) }
+    return { ...plugin, stop: () => plugin.stop().finally(close) }
   } catch (error) {
     close()
     throw error
@@ -76,6 +78,7 @@ export function definePlugin<A extends Api>(definition: PluginDefinition<A>) {
         return running
       }
 
+      ctx.provide(pluginServiceName(definition.name), { open: async () => (await ready()).service })
       serve(ctx, definition.api, async () => (await ready()).handlers)
       ctx.effect(() => {
         const eager = passive && !definition.eager ? undefined : setImmediate(() => void ready().catch(() => {}))

@@ -14,7 +14,7 @@ import type {} from '@deepseek-ai/dsh-shell'
 import type {} from '@deepseek-ai/dsh-tools'
 import type {} from '@deepseek-ai/dsh-user-approval'
 import type {} from '@deepseek-ai/dsh-workspace'
-import { WorksError } from '@dsh-works/core'
+import { type PluginServices, WorksError } from '@dsh-works/core'
 
 export function service<Name extends keyof Context & string>(ctx: Context, name: Name): Context[Name] {
   const found = ctx.get(name)
@@ -30,4 +30,14 @@ export function profileFolder(ctx: Context): string {
 
 export function homePath(ctx: Context, ...segments: string[]): string {
   return (ctx.get('dshHomePath') as (...segments: string[]) => string)(...segments)
+}
+
+export const pluginServiceName = (plugin: string): string => `works:${plugin}`
+
+/** What another of our plugins offers; undefined when it is not installed. Asking starts it, if need be. */
+export async function pluginService<Name extends keyof PluginServices>(
+  ctx: Context,
+  plugin: Name,
+): Promise<PluginServices[Name] | undefined> {
+  return (ctx.get(pluginServiceName(plugin)) as { open(): Promise<PluginServices[Name]> } | undefined)?.open()
 }

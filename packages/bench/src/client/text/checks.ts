@@ -11,6 +11,7 @@ const en = {
   jsonSchema: (json: string) => `JSON fits the schema ${json}`,
   number: (number: string) => `Number is ${number}`,
   choice: (option: string) => `Choice is ${option}`,
+  rubric: (rubric: string) => `The judge agrees: ${rubric}`,
   file: (path: string) => `File ${path} exists`,
   tool: (name?: string) => `Calls ${name ?? 'a tool'}`,
   command: (command: string) => `Command succeeds: ${command}`,
@@ -29,6 +30,7 @@ const useWords = textHook(en, {
   jsonSchema: json => `JSON 符合 Schema ${json}`,
   number: number => `数值为 ${number}`,
   choice: option => `选项为 ${option}`,
+  rubric: rubric => `裁判认可：${rubric}`,
   file: path => `文件 ${path} 存在`,
   tool: name => (name ? `调用了 ${name}` : '调用了工具'),
   command: command => `命令执行成功：${command}`,
@@ -60,6 +62,8 @@ function condition(check: Check, t: typeof en): string {
       const option = check.options?.[check.value.charCodeAt(0) - 65]
       return t.choice(option ? `${check.value} (${option})` : check.value)
     }
+    case 'rubric':
+      return t.rubric(check.value)
     case 'file':
       return t.file(check.path)
     case 'tool-call':

@@ -19,7 +19,7 @@ const KINDS: { [Type in TextCheck['type']]: CheckKind<Type> } = {
 
 const kindOf = <Type extends TextCheck['type']>({ type }: { type: Type }): CheckKind<Type> => KINDS[type]
 
-const NEGATED = { pass: 'fail', fail: 'pass', unreadable: 'unreadable' } as const
+const NEGATED = { pass: 'fail', fail: 'pass', unreadable: 'unreadable', pending: 'pending' } as const
 
 /** Throws when the check runs out of time, which says nothing about the answer. */
 export function checkText(check: TextCheck, text: string, context: CheckContext = {}): CheckResult {
