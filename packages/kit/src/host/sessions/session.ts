@@ -8,6 +8,7 @@ import type { ModelTarget } from '@dsh-works/core'
 import { endLeftovers } from '../leftovers.ts'
 import { joinSystemPrompts } from '../models/call.ts'
 import { service } from '../services.ts'
+import { guardEditor } from './editor-guard.ts'
 import { type Undo, watchSubagents } from './family.ts'
 import { addSystemPrompt, extendWholePrompt } from './system-prompt.ts'
 import { runTurn, type SessionAnswer, type Turn } from './turn.ts'
@@ -36,7 +37,7 @@ export interface SessionSpec extends ToolRules {
   target: ModelTarget
   /** Follows the target's own system prompt. */
   system?: string
-  /** A permission preset; the user's default otherwise. An unattended session may always write to its folder alone. */
+  /** A permission preset; the user's default otherwise. An unattended session is `read-only` or writes to its folder alone. */
   permission?: string
   /** Keeps the session out of the sidebar. */
   hidden?: boolean
@@ -96,12 +97,14 @@ async function agentOf(ctx: Context, { id, resume, cwd, target }: SessionSpec) {
 export async function openSession(ctx: Context, spec: SessionSpec): Promise<Session> {
   const { agent, undos, dispose } = await agentOf(ctx, spec)
   const isAlone = isUnattended(spec.id)
+  const permission = isAlone && spec.permission !== 'read-only' ? 'workspace-write' : spec.permission
   const system = joinSystemPrompts(spec.target, spec.system)
   const ids: string[] = []
 
   function prepare(member: dshAgent.Agent): void {
     ids.push(member.id)
-    if (isAlone) undos.push(...limitTools(member, spec.cwd, spec))
+    if (isAlone) undos.push(...limitTools(member, spec))
+    if (permission) undos.push(guardEditor(ctx, member, spec.cwd))
     if (system) undos.push(...addSystemPrompt(member, system))
     undos.push(...(spec.equip?.(member) ?? []))
   }
@@ -128,8 +131,8 @@ export async function openSession(ctx: Context, spec: SessionSpec): Promise<Sess
       }),
     )
     if (system) undos.push(...(await extendWholePrompt(agent)))
+    if (permission) service(ctx, 'permissionPresets').set(agent.session, permission)
     if (isAlone) refuseEscalation(ctx, agent)
-    else if (spec.permission) service(ctx, 'permissionPresets').set(agent.session, spec.permission)
     if (!spec.resume) {
       // An untitled session would spend a model call on its title.
       await ctx.get('sessionTitle')?.rename(agent.session, spec.title)

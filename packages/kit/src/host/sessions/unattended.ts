@@ -1,8 +1,6 @@
 /** What holds in a session that nobody watches: nothing waits for a person, and nothing outlives the turn. */
-import { resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@deepseek-ai/dsh-agent'
-import { isInside } from '../paths.ts'
 import { service } from '../services.ts'
 import { rootOf, type Undo } from './family.ts'
 
@@ -29,11 +27,8 @@ export interface ToolRules {
   withholds?(tool: string): boolean
 }
 
-/** Whatever the user's own default is. Subagents inherit both settings from DSH. */
-export function refuseEscalation(ctx: Context, agent: Agent): void {
-  service(ctx, 'permissionPresets').set(agent.session, 'workspace-write')
-  service(ctx, 'approval').setPolicy(agent, 'never')
-}
+/** Subagents inherit this from DSH. It follows the permission preset, which would reset it. */
+export const refuseEscalation = (ctx: Context, agent: Agent): void => service(ctx, 'approval').setPolicy(agent, 'never')
 
 /** For an agent that stays live: a job that ended later would wake it, with no limit on that turn. */
 export function endBackgroundJobs(ctx: Context, agent: Agent): void {
@@ -57,7 +52,7 @@ function delegateInForeground(agent: Agent, name: string): Undo[] {
   return [tools.register(waiting)]
 }
 
-export function limitTools(agent: Agent, cwd: string, { keepTools = [], withholds }: ToolRules): Undo[] {
+export function limitTools(agent: Agent, { keepTools = [], withholds }: ToolRules): Undo[] {
   const isWithheld = (name: string) =>
     (WITHHELD_TOOL.test(name) && !keepTools.includes(name as KeptTool)) || withholds?.(name)
   const tools = service(agent.ctx, 'tools')
@@ -68,14 +63,6 @@ export function limitTools(agent: Agent, cwd: string, { keepTools = [], withhold
   return [
     ...(deny.length > 0 ? [tools.restrict({ deny })] : []),
     ...keepTools.filter(name => name.startsWith('subagent')).flatMap(name => delegateInForeground(agent, name)),
-    tools.guard(({ name, arguments: input }) => {
-      if (isWithheld(name)) return `${name} is not available in this session.`
-      // In the minimal preset, this editor does not go through DSH's sandbox.
-      if (name !== 'str_replace_editor') return undefined
-      const { command, path } = input as { command?: string; path?: string }
-      return command === 'view' || isInside(cwd, resolve(cwd, String(path)))
-        ? undefined
-        : 'That path is outside the workspace.'
-    }),
+    tools.guard(({ name }) => (isWithheld(name) ? `${name} is not available in this session.` : undefined)),
   ]
 }
