@@ -11,6 +11,7 @@ export const PROFILE = 'web'
 
 export interface DshPlace {
   home: string
+  cwd?: string
   /** The whole environment; this process's by default. */
   env?: NodeJS.ProcessEnv
 }
@@ -45,7 +46,7 @@ export function dshCommand({ home, env = process.env }: DshPlace, args: string[]
 export async function runDsh(place: DshPlace, args: string[]): Promise<string> {
   const command = dshCommand(place, args)
   try {
-    return (await promisify(execFile)(command.file, command.args, { env: command.env })).stdout
+    return (await promisify(execFile)(command.file, command.args, { env: command.env, cwd: place.cwd })).stdout
   } catch (error) {
     const { message, stdout = '' } = error as Error & { stdout?: string }
     throw new WorksError('unavailable', `${message}\n${stdout}`.trim())

@@ -17,7 +17,6 @@ const END_WITH_PARENT = `if (process.channel) process.once('disconnect', () => p
 export interface BootOptions extends DshPlace {
   /** Any free port by default. */
   port?: number
-  cwd?: string
   openBrowser?: boolean
   /** A passive host does what it is asked, and starts no recovery, queue or listener by itself. */
   passive?: boolean

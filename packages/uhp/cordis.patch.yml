@@ -1,0 +1,3 @@
+- insert:
+    - id: works-uhp
+      name: '@dsh-works/uhp'
