@@ -61,7 +61,8 @@ export async function sendReply(
   for (const chunk of chunksOf(answer, tokensPerChunk)) {
     if (tokensPerSecond) {
       dueAt = dueAt === undefined ? performance.now() : dueAt + (chunk.tokens * 1000) / tokensPerSecond
-      if (dueAt > performance.now()) await sleep(dueAt - performance.now())
+      const waitMs = dueAt - performance.now()
+      if (waitMs > 0) await sleep(waitMs)
       if (response.destroyed) return
     }
     response.write(stream.chunk(chunk))
