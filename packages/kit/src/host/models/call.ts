@@ -22,6 +22,9 @@ export interface ModelCall {
   onChunk?(chunk: StreamChunk): void
 }
 
+/** One request, with the conversation so far in place of a prompt. */
+export type ModelRequest = Omit<ModelCall, 'prompt' | 'retryOutages'> & Pick<GenerateOptions, 'messages' | 'tools'>
+
 export type ModelFailure = Pick<LlmFailure, 'code' | 'message' | 'status' | 'providerRetryAfterMs'>
 
 export interface ModelAnswer {
@@ -63,7 +66,8 @@ export function retryDelayMs(failure: ModelFailure, retries: number, retryOutage
   return (asked ?? backoff) * (1 + Math.random() / 5)
 }
 
-async function request(ctx: Context, call: ModelCall, effort: EffortState): Promise<ModelAnswer> {
+/** Never retries. Without `effort` it repairs nothing either, so the provider gets exactly one request. */
+export async function requestModel(ctx: Context, call: ModelRequest, effort?: EffortState): Promise<ModelAnswer> {
   const { target, signal, timeoutMs } = call
   signal.throwIfAborted()
   const controller = new AbortController()
@@ -79,9 +83,11 @@ async function request(ctx: Context, call: ModelCall, effort: EffortState): Prom
     reasoningEffort: target.reasoningEffort as ReasoningEffortId | undefined,
     temperature: target.temperature,
     system: joinSystemPrompts(target, call.system),
-    messages: [userMessage(call.prompt)],
+    messages: call.messages,
+    tools: call.tools,
     signal: controller.signal,
   }
+  const stream = () => service(ctx, 'llm').stream(options)
 
   let text = ''
   let streamedChars = 0
@@ -91,7 +97,7 @@ async function request(ctx: Context, call: ModelCall, effort: EffortState): Prom
   const timer = setTimeout(() => cut(timeLimitFailure(timeoutMs)), timeoutMs)
   signal.addEventListener('abort', abort)
   try {
-    for await (const chunk of withEffortFallback(ctx, options, effort, () => service(ctx, 'llm').stream(options))) {
+    for await (const chunk of effort ? withEffortFallback(ctx, options, effort, stream) : stream()) {
       call.onChunk?.(chunk)
       if (chunk.type === 'block-end') text += textOf([chunk.block])
       else if (chunk.type === 'usage') usage = usageOf(chunk.usage)
@@ -106,7 +112,7 @@ async function request(ctx: Context, call: ModelCall, effort: EffortState): Prom
   }
 
   const answer: ModelAnswer = { text, usage, latencyMs: performance.now() - startedAt }
-  if (effort.dropped) answer.effortDropped = true
+  if (effort?.dropped) answer.effortDropped = true
   if (finish?.kind === 'max-tokens') answer.stoppedBy = 'tokens'
   if (finish && !('failure' in finish && !isEmptyReply(finish.failure))) return answer
   signal.throwIfAborted()
@@ -117,7 +123,7 @@ async function request(ctx: Context, call: ModelCall, effort: EffortState): Prom
 export async function callModel(ctx: Context, call: ModelCall): Promise<ModelAnswer> {
   const effort = { dropped: false }
   for (let retries = 0; ; retries++) {
-    const answer = await request(ctx, call, effort)
+    const answer = await requestModel(ctx, { ...call, messages: [userMessage(call.prompt)] }, effort)
     const delay = answer.failure && retryDelayMs(answer.failure, retries, call.retryOutages)
     if (delay === undefined) return answer
     await sleep(delay, undefined, { signal: call.signal })

@@ -10,6 +10,11 @@ async function listPresets(ctx: Context): Promise<Catalog['presets']> {
   return presets.map(({ id, name }) => ({ id, name: name ?? id }))
 }
 
+export function defaultModelOf(ctx: Context): ModelRef | undefined {
+  const chosen = ctx.get('agentDefaultModel')?.currentSelection()
+  return chosen && { provider: chosen.provider, model: chosen.model }
+}
+
 export async function listCatalog(ctx: Context): Promise<Catalog> {
   const llm = service(ctx, 'llm')
   const settings = routeSettings(ctx)
@@ -22,9 +27,7 @@ export async function listCatalog(ctx: Context): Promise<Catalog> {
       models: await llm.listModels(id).catch(() => []),
     })),
   )
-  const chosen = ctx.get('agentDefaultModel')?.currentSelection()
-  const defaultModel = chosen && { provider: chosen.provider, model: chosen.model }
-  return { routes, presets: await listPresets(ctx), defaultModel }
+  return { routes, presets: await listPresets(ctx), defaultModel: defaultModelOf(ctx) }
 }
 
 export async function describeModel(ctx: Context, ref: ModelRef): Promise<ModelDetails> {

@@ -12,24 +12,31 @@ const MULTI_PROVIDER_SETTINGS = 'llm-pi-ai'
 
 export interface RouteSettings {
   namespace: string
-  values: { apiKeyEnv?: CredentialRef }
+  values: { apiKeyEnv?: CredentialRef; models?: { id: string; name?: string }[] }
+  /** Whether `values.models` is the user's own list, and not the adapter's default. */
+  hasOwnModels: boolean
 }
+
+const valuesAt = (section: unknown, path: readonly string[]) =>
+  path.reduce((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], section) as
+    RouteSettings['values'] | undefined
 
 /** The settings of every route that has any, by route id. */
 export function routeSettings(ctx: Context): Map<string, RouteSettings> {
-  const sections = new Map<string, unknown>(
+  const sections = new Map<string, { value: unknown; user?: unknown }>(
     ctx
       .get('settings')
       ?.describe()
-      .map(({ ns, value }) => [ns, value]),
+      .map(section => [section.ns, section]),
   )
   const found = new Map<string, RouteSettings>()
-  for (const { provider, settingsNs, settingsPath } of service(ctx, 'llm').listConfigurableProviders()) {
-    const values = settingsPath.reduce<unknown>(
-      (section, key) => (section as Record<string, unknown> | undefined)?.[key],
-      sections.get(settingsNs),
-    )
-    if (values) found.set(provider, { namespace: settingsNs, values })
+  for (const { provider, settingsNs, settingsPath, declared } of service(ctx, 'llm').listConfigurableProviders()) {
+    const section = sections.get(settingsNs)
+    const values = valuesAt(section?.value, settingsPath)
+    if (!values) continue
+    // A declared route is one that its adapter knows nothing about, so it has no default models.
+    const own = declared ? values : valuesAt(section?.user, settingsPath)
+    found.set(provider, { namespace: settingsNs, values, hasOwnModels: Boolean(own?.models?.length) })
   }
   return found
 }
