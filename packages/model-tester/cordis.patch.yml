@@ -1,0 +1,3 @@
+- insert:
+    - id: works-model-tester
+      name: '@dsh-works/model-tester'

@@ -1,0 +1,93 @@
+/** Finds the cause of a failed request. Providers disagree about statuses, so telling words come before them. */
+import type { Observation } from '@dsh-works/kit/host/models/observe'
+import type { Cause, Failure } from '../api.ts'
+
+type Seen = Pick<Observation, 'status' | 'networkError'> & { failure: NonNullable<Observation['failure']> }
+type Rules = [Cause, RegExp][]
+
+const NETWORK_CODES: Rules = [
+  ['dns', /^(?:ENOTFOUND|EAI_\w+)$/],
+  ['tls', /CERT|^ERR_(?:TLS|SSL)_|^UNABLE_TO_|^EPROTO$|^INVALID_CA$/],
+  ['refused', /^ECONNREFUSED$/],
+]
+
+const HOST_CODES: Rules = [
+  ['timeout', /^TIME_LIMIT$/],
+  ['no-key', /^MISSING_CREDENTIAL$/],
+  ['key', /^INVALID_CREDENTIAL$/],
+  ['settings', /^(?:NO_ADAPTER|UNKNOWN_MODEL|UNSUPPORTED_\w+)$/],
+  ['too-long', /^CONTEXT_WINDOW_EXCEEDED$/],
+]
+
+const WORDS: Rules = [
+  [
+    'region',
+    /unsupported_country|country, region|(?:location|region|country) is not (?:supported|available|allowed)|(?:in|from) your (?:region|country|location)|unsupported (?:region|countr)|(?:地区|区域|国家).{0,12}不(?:支持|可用)|不支持.{0,12}(?:地区|区域|国家)/i,
+  ],
+  [
+    'balance',
+    /insufficient[ _](?:\w+[ _])?(?:balance|quota|credit|funds)|balance is (?:too low|insufficient|not enough)|exceeded your current quota|out of credit|arrearage|余额不足|额度不足|额度已用尽|欠费/i,
+  ],
+  [
+    'key',
+    /(?:invalid|incorrect|expired)[ _](?:x-)?api[ _-]?key|api[ _]key (?:is )?(?:not valid|invalid|expired)|无效的令牌/i,
+  ],
+  ['not-chat', /not a chat model|not supported in the v1\/chat|does not support chat|only supported in v1\//i],
+  [
+    'not-found',
+    /model_not_found|model not (?:found|exist)|(?:unknown|invalid|no such) model|model\b.{0,80}\bdoes not exist|no available channel|模型不存在|无可用渠道/i,
+  ],
+]
+
+const STATUSES: Record<number, Cause> = {
+  401: 'key',
+  402: 'balance',
+  403: 'forbidden',
+  404: 'not-found',
+  405: 'not-an-api',
+  407: 'network',
+  408: 'server',
+  413: 'too-long',
+  429: 'rate-limit',
+  451: 'region',
+}
+
+/** For a failure that comes with no status, or inside a stream that began with 200. */
+const LAST_RESORT: Record<string, Cause> = {
+  AUTH: 'key',
+  QUOTA: 'balance',
+  RATE_LIMIT: 'rate-limit',
+  INVALID_REQUEST: 'request',
+  SERVER: 'server',
+  TIMEOUT: 'timeout',
+  TRANSPORT: 'network',
+}
+
+/** Those that DSH's adapters send. */
+const PARAMETER =
+  /\b(?:reasoning_effort|reasoning_content|max_(?:completion_|output_)?tokens|stream_options|enable_thinking|prompt_cache_\w+|cache_control|tool_choice|tools|thinking|temperature)\b|(?<=['"`: ])(?:store|developer|strict)(?=\\?['"`]|$)/
+
+const firstMatch = (rules: Rules, text: string) => rules.find(([, pattern]) => pattern.test(text))?.[0]
+
+function causeOfStatus(status: number, message: string): Cause {
+  if (status >= 500) return 'server'
+  return STATUSES[status] ?? (PARAMETER.test(message) ? 'parameter' : 'request')
+}
+
+export function diagnose({ failure, networkError, status = failure.status }: Seen, hasStreamed: boolean): Failure {
+  const { code, message } = failure
+  const found = { code, message, httpStatus: status }
+  const known = firstMatch(HOST_CODES, code)
+  if (known) return { ...found, cause: known }
+  if (networkError && status === undefined) {
+    return { ...networkError, cause: firstMatch(NETWORK_CODES, networkError.code) ?? 'network' }
+  }
+
+  const isRefusal = status !== undefined && status >= 400
+  const cause = firstMatch(WORDS, message) ?? (isRefusal ? causeOfStatus(status, message) : undefined)
+  if (cause) return { ...found, cause, parameter: cause === 'parameter' ? PARAMETER.exec(message)![0] : undefined }
+  if (status !== undefined && /^(?:TRANSPORT|STREAM_CLOSED|MALFORMED_RESPONSE)$/.test(code)) {
+    return { ...found, cause: hasStreamed || networkError ? 'cut' : 'not-an-api' }
+  }
+  return { ...found, cause: LAST_RESORT[code] ?? 'unknown' }
+}
