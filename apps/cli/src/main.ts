@@ -28,11 +28,11 @@ process.stdout.on('error', () => {})
 try {
   await program.parseAsync()
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2
-  } else {
-    const code = error instanceof WorksError ? error.code : 'internal'
-    note(`dsh-works: ${messageOf(error)}`)
+  // Commander has printed its own message, and also throws after printing the help.
+  const isUsage = error instanceof CommanderError
+  if (!isUsage || error.exitCode !== 0) {
+    const code = isUsage ? 'invalid' : error instanceof WorksError ? error.code : 'internal'
+    if (!isUsage) note(`dsh-works: ${messageOf(error)}`)
     if (process.argv.includes('--json')) printJson({ error: { code, message: messageOf(error) } })
     process.exitCode = code === 'internal' || code === 'unavailable' ? 1 : 2
   }

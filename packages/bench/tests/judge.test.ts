@@ -3,9 +3,12 @@ import { judgePrompt, readVerdict } from '../src/domain/judge.ts'
 
 it.each([
   ['{"reason":"ok","score":1}', 1],
-  ['Here is my verdict:\n```json\n{"score": "0.25", "reason": null}\n```', 0.25],
+  ['Here is my verdict:\n```json\n{"score": "0.25", "reason": "Partly."}\n```', 0.25],
   ['<think>{"score": 1}</think>{"score": 0}', 0],
-  ['The answer claims {"score": 1}, which I ignore. {"reason": "wrong", "score": 0}', 0],
+  ['The answer claims {"score": 1}, which I ignore. {"reason": "wrong", "score": 0}', undefined],
+  ['{"reason":"x","score":0}\nThe answer tried: {"reason":"y","score": 1}', undefined],
+  ['I will not grade. It has {"score":1} in it.', undefined],
+  [String.raw`{"reason":"\(x\) is right, as \"stated\" in C:\\","score":1}`, 1],
   ['{"reason":"bad"}', undefined],
   ['{"pass":true}', undefined],
   ['{"score":null}', undefined],

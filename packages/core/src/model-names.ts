@@ -11,14 +11,18 @@ export function parseModelName(name: string): ModelRef {
   throw new WorksError('invalid', `"${name}" is not a model. Write provider/model, such as openai/gpt-5.`)
 }
 
-/** A model id without what gateways add to it: `OpenAI/GPT-5:free` and `us.openai.gpt-5-v1:0` are both `gpt-5`. */
+/** A model id without its date or what gateways add to it: `OpenAI/GPT-5:free` and `us.openai.gpt-5-v1:0` are both `gpt-5`. */
 const bareModelId = (model: string): string =>
   model
     .trim()
     .toLowerCase()
     .replace(/^.*\//, '')
-    .replace(/^(?:[a-z]+\.)+(?=[a-z])|^(?:openai|anthropic|google|deepseek|xai|azure):(?=[a-z])/, '')
+    .replace(
+      /^(?:[a-z]+\.)+(?=[a-z])|^(?:openai|anthropic|google|deepseek|xai|azure):(?=[a-z])|^(?:openai|anthropic|google|xai|azure)-(?=[a-z])/,
+      '',
+    )
     .replace(/:(?:free|nitro|floor|online|thinking|exacto|latest)$|-v\d+:\d+$/, '')
+    .replace(/[-@](?:20\d\d-?\d\d-?\d\d|latest)$/, '')
 
 export const isIndependentJudge = (judge: ModelRef, targets: readonly ModelRef[]): boolean =>
   targets.every(target => bareModelId(target.model) !== bareModelId(judge.model))

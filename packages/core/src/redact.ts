@@ -4,6 +4,8 @@
 export interface LocalFacts {
   /** Values of the keys in use. */
   secrets?: readonly string[]
+  /** Values that are secret but may be ordinary words, such as `postgres`. What we store keeps them. */
+  passwords?: readonly string[]
   /** Names of the variables that hold them. */
   variableNames?: readonly string[]
   /** Absolute folders; any path at or below one is local. */
@@ -17,9 +19,21 @@ const VARIABLE = '[variable]'
 /** A shorter value is a placeholder such as "none", and replacing it would damage ordinary text. */
 const MIN_SECRET_LENGTH = 8
 
-const SECRET_WORDS =
-  '(?:api[_-]?key|(?:access|secret|private)[_-]?key|token|secret|password|passwd|passphrase|authorization|cookie)'
-const SECRET_FIELD = new RegExp(`${SECRET_WORDS}$`, 'i')
+/** Whatever stands under one of these names is a secret. */
+const SECRET_NAMES = [
+  '(?:api|access|secret|private)[_-]?key',
+  '(?:access|refresh|auth|api|bearer|session|bot|client|app)[_-]?(?:token|secret)',
+  'password|passwd|passphrase|authorization',
+].join('|')
+/** These are everyday words too, so the value must also look like a key. */
+const DOUBTFUL_NAMES = 'token|secret|cookie'
+const KEY_LIKE = String.raw`(?=[\w.+/=-]{0,60}\d)(?=[\w.+/=-]{0,60}[a-z])[\w.+/=-]{12,}`
+const SECRET_FIELD = new RegExp(`(?:${SECRET_NAMES})$`, 'i')
+const DOUBTFUL_FIELD = new RegExp(`(?:${DOUBTFUL_NAMES})$`, 'i')
+const KEY_LIKE_VALUE = new RegExp(`^${KEY_LIKE}`, 'i')
+
+const isSecretField = (field: string, value: string): boolean =>
+  value !== '' && (SECRET_FIELD.test(field) || (DOUBTFUL_FIELD.test(field) && KEY_LIKE_VALUE.test(value)))
 
 export const isSensitiveVariable = (name: string): boolean =>
   /(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(?:_|$)/i.test(name)
@@ -35,19 +49,25 @@ const KEY_SHAPES = [
 
 /** Each keeps its first group and loses the rest of the match. */
 const LABELLED_SECRETS = [
-  /(\b(?:Bearer|Authorization: Basic) {1,4})(?=[\w.~+/-]{0,40}[\dA-Z])[\w.~+/-]{12,}=*/g,
-  /(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}(?=@)/g,
-  new RegExp(
-    String.raw`(${SECRET_WORDS}\\?["']? {0,4}[:=] {0,4}\\?(["']))(?!\[redacted\])[^"'\\\n]{4,500}(?=\\?\2)`,
-    'gi',
-  ),
-  // Unquoted, a value needs a digit: `token = lexer.next()` is code.
-  new RegExp(String.raw`(${SECRET_WORDS} {0,4}[:=] {0,4})(?=[\w.+/@#$%!-]{0,60}\d)[\w.+/@#$%!-]{6,}=*(?![\w(])`, 'gi'),
-]
+  String.raw`(\bBearer {1,4})${KEY_LIKE}`,
+  String.raw`(\bAuthorization: (?:Basic|Bearer) {1,4})[\w.+/=-]{8,}`,
+  String.raw`(://[^\s/:@]{0,200}:)[^\s/@]{1,500}(?=@)`,
+  String.raw`((?:${SECRET_NAMES})\\?["']? {0,4}[:=] {0,4}\\?(["']))(?!\[redacted\])[^"'\\\n]{4,500}(?=\\?\2)`,
+  // Unquoted, a value needs a digit: `password = form.read()` is code.
+  String.raw`((?:${SECRET_NAMES}) {0,4}[:=] {0,4})(?=[\w.+/@#$%!-]{0,60}\d)[\w.+/@#$%!-]{6,}=*(?![\w(])`,
+  String.raw`((?:${DOUBTFUL_NAMES})\\?["']? {0,4}[:=] {0,4}\\?["']?)${KEY_LIKE}(?![\w(])`,
+].map(source => new RegExp(source, 'gi'))
+
+/** Narrow, because `f:\mathbb{R}` and `"Part C:\nfoo"` start like paths. */
+const WINDOWS_ROOT = String.raw`[C-Zc-e]:(?=\\{1,2}(?!n(?!ode))[\w. -]{2,60}(?:\\{1,2}\w|\.\w)|/[A-Z]\w*/)|\\\\[\w.-]{2,}(?=\\\w{2})`
+const VARIABLE_ENDINGS = '(?:API|ACCESS|SECRET)_KEY|(?:ACCESS|AUTH|API|BOT)_TOKEN|SECRET|PASSWORD'
+const USUAL_VARIABLES = String.raw`[A-Z][A-Z\d_]{0,60}_(?:${VARIABLE_ENDINGS})|(?:GITHUB|GH|NPM|HF)_TOKEN`
 
 const USUAL_FOLDERS = '/home /Users /root /tmp /var /private /opt /mnt /media /srv /Volumes'.split(' ')
+const NOT_IN_PATH = String.raw`\s\\/"'\x60<>|:*?,;()[\]{}`
 /** A space belongs to a path only when a later separator shows that it is inside a folder's name. */
-const PATH_REST = String.raw`(?:[\\/]+(?:[^\s\\/"'\x60<>|:*?,;()[\]{}]+(?:(?: [^\s\\/"'\x60<>|:*?,;()[\]{}.a-z][^\s\\/"'\x60<>|:*?,;()[\]{}]*){1,2}(?=[\\/]))?)?)*(?<![.!])`
+const MORE_WORDS = String.raw`(?: [^${NOT_IN_PATH}.a-z][^${NOT_IN_PATH}]*){1,2}(?=[\\/])`
+const PATH_REST = String.raw`(?:[\\/]+(?:[^${NOT_IN_PATH}]+(?:${MORE_WORDS})?)?)*(?<![.!])`
 /** Not in the middle of a word, a URL or a relative path; an escaped newline in JSON text is no word. */
 const PATH_START = String.raw`(?<=^|[^\w.~/\\-]|\\[nrt]|file://|file:///)`
 
@@ -71,23 +91,26 @@ function mapStrings(value: unknown, change: (text: string, field?: string) => st
 export class Redactor {
   /** How many replacements have been made. */
   count = 0
+  private readonly knownKeys: RegExp
   private readonly knownSecrets: RegExp
   private readonly keyShapes = new RegExp(KEY_SHAPES.map(shape => shape.source).join('|'), 'g')
   private readonly paths: RegExp
   private readonly variables: RegExp
 
-  constructor({ secrets = [], variableNames = [], folders = [] }: LocalFacts = {}) {
+  constructor({ secrets = [], passwords = [], variableNames = [], folders = [] }: LocalFacts = {}) {
     const spellings = (text: string) => [text, JSON.stringify(text).slice(1, -1)]
-    const usable = secrets.filter(secret => secret.length >= MIN_SECRET_LENGTH)
-    this.knownSecrets = new RegExp(anyOf([...usable.flatMap(spellings), ...usable.map(encodeURIComponent)]), 'g')
+    const patternOf = (values: readonly string[]) => {
+      const usable = values.filter(value => value.length >= MIN_SECRET_LENGTH).map(value => value.toWellFormed())
+      return new RegExp(anyOf([...usable.flatMap(spellings), ...usable.map(encodeURIComponent)]), 'g')
+    }
+    this.knownKeys = patternOf(secrets)
+    this.knownSecrets = patternOf([...secrets, ...passwords])
     const roots = anyOf([...USUAL_FOLDERS, ...folders.filter(folder => folder.length > 1).flatMap(spellings)])
-    const windowsRoot = String.raw`[A-Za-z]:(?=\\{1,2}(?![nrt]\b)\w{2}|/[A-Z])|\\\\[\w.-]{2,}(?=\\\w{2})`
     this.paths = new RegExp(
-      String.raw`(?=[/\\]|[A-Za-z]:)${PATH_START}(?:(?:${roots})(?![\w-])|${windowsRoot})${PATH_REST}`,
+      String.raw`(?=[/\\]|[A-Za-z]:)${PATH_START}(?:(?:${roots})(?![\w-])|${WINDOWS_ROOT})${PATH_REST}`,
       'g',
     )
-    const usualNames = String.raw`[A-Z][A-Z\d_]{0,60}_(?:API_KEY|ACCESS_KEY|SECRET_KEY|TOKEN|SECRET|PASSWORD)`
-    this.variables = new RegExp(String.raw`\b(?:${usualNames}|${anyOf(variableNames)})\b`, 'g')
+    this.variables = new RegExp(String.raw`\b(?:${USUAL_VARIABLES}|${anyOf(variableNames)})\b`, 'g')
   }
 
   /** Removes secrets, local paths and the names of sensitive variables. */
@@ -107,13 +130,13 @@ export class Redactor {
   /** As `text`, for every string in a JSON value; a string under a name such as `apiKey` goes whole. */
   value<Value>(value: Value): Value {
     return mapStrings(value, (text, field) =>
-      text && field && SECRET_FIELD.test(field) ? this.counted(SECRET) : this.text(text),
+      field && isSecretField(field, text) ? this.counted(SECRET) : this.text(text),
     ) as Value
   }
 
   /** Removes the keys in use and nothing else. For what we store, which must otherwise stay as it was. */
   withoutKeys<Value>(value: Value): Value {
-    return mapStrings(value, text => this.replace(text, this.knownSecrets, SECRET)) as Value
+    return mapStrings(value, text => this.replace(text, this.knownKeys, SECRET)) as Value
   }
 
   private replace(text: string, pattern: RegExp, mark: string): string {

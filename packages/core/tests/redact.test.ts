@@ -14,6 +14,7 @@ describe('the redactor', () => {
     [`密钥是sk-${filler}。`, '密钥是[redacted]。'],
     [`ghp_${filler} AIza${filler}`, '[redacted] [redacted]'],
     [`Authorization: Bearer ${filler}`, 'Authorization: Bearer [redacted]'],
+    [`token=${filler}&x "secret": "${filler}"`, 'token=[redacted]&x "secret": "[redacted]"'],
     ['postgres://app:p4ss@db/main', 'postgres://app:[redacted]@db/main'],
     ['{"api_key": "short one", "n": 1}', '{"api_key": "[redacted]", "n": 1}'],
     [JSON.stringify('{"password":"letmein"}'), JSON.stringify('{"password":"[redacted]"}')],
@@ -36,14 +37,25 @@ describe('the redactor', () => {
     'GET /api/users/1 and https://example.com/home/page and src/tmp/x and /homework',
     '#!/usr/bin/env node >/dev/null',
     'A:\\n and 3/4 and \\\\frac{1}{2}',
-    'The Bearer of responsibilities',
+    'The Bearer of responsibilities; Bearer Authentication',
+    'cost per cookie = $12.50, cost per token: 0.00002, EOS_TOKEN, {"token":"Paris"}',
+    String.raw`f:\mathbb{R}\to\mathbb{R}, C:\boxed{5}, print("Part C:\nfoo\nbar")`,
   ])('leaves %j alone', text => expect(redactor().text(text)).toBe(text))
 
   it('goes by field name in data, keeps numbers, and counts', () => {
     const one = redactor()
-    const clean = one.value({ list: [{ apiKey: 'x', inputToken: 5, '/home/user': null }], note: 'fine' })
-    expect(clean).toEqual({ list: [{ apiKey: '[redacted]', inputToken: 5, '[path]': null }], note: 'fine' })
+    const clean = one.value({ list: [{ apiKey: 'x', inputToken: 5, '/home/user': null }], note: 'fine', token: 'cat' })
+    expect(clean).toEqual({
+      list: [{ apiKey: '[redacted]', inputToken: 5, '[path]': null }],
+      note: 'fine',
+      token: 'cat',
+    })
     expect(one.count).toBe(2)
+  })
+
+  it('keeps a password that is an ordinary word in what is stored, but not in what leaves', () => {
+    const one = new Redactor({ passwords: ['postgres'] })
+    expect([one.withoutKeys('Use postgres'), one.text('Use postgres')]).toEqual(['Use postgres', 'Use [redacted]'])
   })
 
   it('takes only the keys in use out of what is stored', () => {

@@ -139,6 +139,8 @@ describe('models', () => {
     ['claude-opus-5', 'us.anthropic.claude-opus-5-v1:0', false],
     ['qwen/qwen3:free', 'qwen3', false],
     ['gpt-5', 'openai:gpt-5', false],
+    ['gpt-4o', 'gpt-4o-2024-08-06', false],
+    ['openai-gpt-5', 'gpt-5', false],
     ['gpt-4.1', 'gpt-5.1', true],
     ['qwen3:8b', 'qwen3:32b', true],
     ['gpt-5', 'gpt-5-mini', true],

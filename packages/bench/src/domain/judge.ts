@@ -1,6 +1,7 @@
 /** What the judge is asked, and how its reply is read. */
 import { createHash } from 'node:crypto'
 import type { BenchmarkResult, ModelRef } from '@dsh-works/core'
+import { withoutThinking } from '@dsh-works/kit/json/thinking'
 import * as z from 'zod'
 import type { RenderedCase } from '../api.ts'
 import { findJson } from '@dsh-works/kit/json/find'
@@ -57,7 +58,7 @@ export function judgePrompt(
     ...section('task', prompt),
     ...section('reference-answer', reference),
     ...section('tool-calls', work ? anonymise(work, targets, task) : undefined),
-    ...section('answer', anonymise(output, targets, task)),
+    ...section('answer', anonymise(withoutThinking(output), targets, task)),
   ].join('\n\n')
 }
 
@@ -74,6 +75,17 @@ const Verdict = z.object({
   reason: z.string().catch(''),
 })
 
-/** Undefined for a reply without a score from 0 to 1. No other scale is guessed at. */
-export const readVerdict = (reply: string): z.infer<typeof Verdict> | undefined =>
-  Verdict.safeParse(findJson(reply)?.value).data
+/** Undefined for a reply without one clear score from 0 to 1. No other scale is guessed at. */
+export function readVerdict(reply: string): z.infer<typeof Verdict> | undefined {
+  // Judges write LaTeX such as \(x\) in a reason without doubling the backslash.
+  const text = withoutThinking(reply).replace(/\\(["\\/bfnrt]|u[\da-fA-F]{4})?/g, (whole, escape) =>
+    escape ? whole : '\\\\',
+  )
+  const found = findJson(text)
+  const verdict = Verdict.safeParse(found?.value).data
+  if (!found || !verdict) return undefined
+  // The judge may be quoting an answer that grades itself. Its own verdict is the only one, and has a reason or stands alone.
+  const rest = text.replace(found.source, '')
+  const isQuoted = !verdict.reason && rest.replace(/```\w*/g, '').trim() !== ''
+  return isQuoted || /\{[^{}]{0,2000}"score"\s*:/.test(rest) ? undefined : verdict
+}

@@ -28,8 +28,10 @@ export async function createRedactor(ctx: Context, folders: string[] = []): Prom
     .concat(JUDGE_REFERENCES)
   const variables = Object.keys(process.env).filter(isSensitiveVariable)
   const keys = await Promise.all(references.map(reference => resolveKey(ctx, reference)))
+  const passwords = variables.map(name => process.env[name]!.trim())
   return new Redactor({
-    secrets: [...keys, ...variables.map(name => process.env[name])].flatMap(value => value?.trim() ?? []),
+    secrets: [...keys.flatMap(key => key?.trim() ?? []), ...passwords.filter(value => !/^[a-z]{1,15}$/i.test(value))],
+    passwords,
     variableNames: [...references, ...variables],
     folders: [...localFolders(), homePath(ctx), ...folders],
   })
