@@ -69,8 +69,8 @@ function isWellFormed(call: Observation['toolCalls'][number]): boolean {
 }
 
 const MENTIONS_TOOLS = /tool|function|工具/i
-/** After a request that worked, these point at the tool's result in the conversation, and not at the account or the network. */
-const FOLLOW_UP_FAULTS = new Set<Cause>(['parameter', 'request', 'server', 'not-an-api', 'empty', 'unknown'])
+/** These can come from what a request holds. The others are faults of the account or the network. */
+const CONTENT_FAULTS = new Set<Cause>(['parameter', 'request', 'not-found', 'server', 'not-an-api', 'empty', 'unknown'])
 
 const agent: Probe = async ({ ask }) => {
   const asked = await ask([AGENT_TOOL])
@@ -81,7 +81,7 @@ const agent: Probe = async ({ ask }) => {
     status: 'chat-only',
     failure: { code: cause.toUpperCase().replaceAll('-', '_'), message: '', ...seen, cause },
   })
-  if (first.failure && MENTIONS_TOOLS.test(first.failure.message) && first.failure.httpStatus) {
+  if (first.failure && CONTENT_FAULTS.has(first.failure.cause) && MENTIONS_TOOLS.test(first.failure.message)) {
     return chatOnly('tools-rejected', first.failure)
   }
   if (first.status !== 'ok') return verdict
@@ -103,8 +103,7 @@ const agent: Probe = async ({ ask }) => {
     samples,
     reply: answered.text,
   }
-  if (second.failure && FOLLOW_UP_FAULTS.has(second.failure.cause))
-    return chatOnly('follow-up-rejected', second.failure)
+  if (second.failure && CONTENT_FAULTS.has(second.failure.cause)) return chatOnly('follow-up-rejected', second.failure)
   if (second.status === 'ok' && !answered.text.replace(/\D/g, '').includes(code)) return chatOnly('result-ignored')
   return verdict
 }
