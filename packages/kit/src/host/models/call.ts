@@ -5,12 +5,14 @@ import type { FinishReason, GenerateOptions, LlmFailure, ReasoningEffortId, Stre
 import type { ModelTarget, Usage } from '@dsh-works/core'
 import { service } from '../services.ts'
 import { type EffortState, withEffortFallback } from './effort.ts'
-import { textOf, usageOf, userMessage } from './messages.ts'
+import { chatMessages, type ChatTurn, textOf, usageOf } from './messages.ts'
 
 export interface ModelCall {
   target: ModelTarget
   /** Follows the target's own system prompt. */
   system?: string
+  /** Earlier turns of the chat, sent before the prompt. */
+  history?: ChatTurn[]
   prompt: string
   /** For each request. */
   timeoutMs: number
@@ -23,7 +25,8 @@ export interface ModelCall {
 }
 
 /** One request, with the conversation so far in place of a prompt. */
-export type ModelRequest = Omit<ModelCall, 'prompt' | 'retryOutages'> & Pick<GenerateOptions, 'messages' | 'tools'>
+export type ModelRequest = Omit<ModelCall, 'history' | 'prompt' | 'retryOutages'> &
+  Pick<GenerateOptions, 'messages' | 'tools'>
 
 export type ModelFailure = Pick<LlmFailure, 'code' | 'message' | 'status' | 'providerRetryAfterMs'>
 
@@ -122,8 +125,9 @@ export async function requestModel(ctx: Context, call: ModelRequest, effort?: Ef
 
 export async function callModel(ctx: Context, call: ModelCall): Promise<ModelAnswer> {
   const effort = { dropped: false }
+  const messages = chatMessages(call.target, [...(call.history ?? []), { role: 'user', content: call.prompt }])
   for (let retries = 0; ; retries++) {
-    const answer = await requestModel(ctx, { ...call, messages: [userMessage(call.prompt)] }, effort)
+    const answer = await requestModel(ctx, { ...call, messages }, effort)
     const delay = answer.failure && retryDelayMs(answer.failure, retries, call.retryOutages)
     if (delay === undefined) return answer
     await sleep(delay, undefined, { signal: call.signal })

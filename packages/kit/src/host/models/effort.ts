@@ -8,6 +8,8 @@ import { DEEPSEEK_ROUTE, resolveKey, routeSettings } from './routes.ts'
 /** Lasts one call, or one turn of a session. */
 export interface EffortState {
   dropped: boolean
+  /** The end of the request that was rejected. */
+  rejection?: StreamChunk
 }
 
 const resent = new WeakSet<GenerateOptions>()
@@ -18,8 +20,16 @@ export const isResent = (options: GenerateOptions): boolean => resent.has(option
 const rejectsEffort = (chunk: StreamChunk): boolean =>
   chunk.type === 'finish' && chunk.reason.kind === 'error' && chunk.reason.failure.message.includes('reasoning_effort')
 
-/** The LLM service gives DeepSeek's default effort back to a request that has none, so this goes round the service. */
-async function* streamFromDeepSeek(ctx: Context, options: GenerateOptions): AsyncIterable<StreamChunk> {
+/**
+ * The LLM service gives DeepSeek's default effort back to a request that has none, so this goes round the service.
+ * A newer host's adapter cannot be built in this way, and fails before it asks for the key. `rejection` then stands.
+ */
+async function* streamFromDeepSeek(
+  ctx: Context,
+  options: GenerateOptions,
+  rejection?: StreamChunk,
+): AsyncIterable<StreamChunk> {
+  let hasAskedForKey = false
   try {
     const [deepseek, environment, identity] = await Promise.all([
       import('@deepseek-ai/dsh-llm-deepseek'),
@@ -34,13 +44,17 @@ async function* streamFromDeepSeek(ctx: Context, options: GenerateOptions): Asyn
     const connection = deepseek.resolveAdapterOptions(config, environment.launchEnvironmentOf(ctx))
     yield* new deepseek.DeepSeekAdapter({
       options: () => connection,
-      resolveApiKey: async () => (await resolveKey(ctx, connection.apiKeyEnv))?.trim() ?? '',
+      resolveApiKey: async () => {
+        hasAskedForKey = true
+        return (await resolveKey(ctx, connection.apiKeyEnv))?.trim() ?? ''
+      },
       resolveUserId: identity.getOrCreateAnonymousUserId,
       resolveAttachments: () => ctx.get('attachments'),
     }).stream(options)
   } catch (error) {
     const failure = (error as { failure?: LlmFailure }).failure ?? { code: 'UNKNOWN', message: messageOf(error) }
-    yield { type: 'finish', reason: { kind: options.signal?.aborted ? 'aborted' : 'error', failure } }
+    const kind = options.signal?.aborted ? 'aborted' : 'error'
+    yield rejection && !hasAskedForKey && kind === 'error' ? rejection : { type: 'finish', reason: { kind, failure } }
   }
 }
 
@@ -53,7 +67,7 @@ export async function* withEffortFallback(
   if (!state.dropped) {
     let hasContent = false
     for await (const chunk of stream()) {
-      if (!hasContent && rejectsEffort(chunk)) state.dropped = true
+      if (!hasContent && rejectsEffort(chunk)) Object.assign(state, { dropped: true, rejection: chunk })
       else yield chunk
       hasContent ||= chunk.type !== 'usage'
     }
@@ -61,5 +75,7 @@ export async function* withEffortFallback(
   }
   const { reasoningEffort: _rejected, ...plain } = options
   resent.add(plain)
-  yield* options.provider === DEEPSEEK_ROUTE ? streamFromDeepSeek(ctx, plain) : service(ctx, 'llm').stream(plain)
+  yield* options.provider === DEEPSEEK_ROUTE
+    ? streamFromDeepSeek(ctx, plain, state.rejection)
+    : service(ctx, 'llm').stream(plain)
 }

@@ -1,12 +1,25 @@
 /** Between DSH's message and usage shapes and ours. */
-import { type ContentBlock, createUserMessage, type TokenUsage } from '@deepseek-ai/dsh-llm'
-import type { Usage } from '@dsh-works/core'
+import { type ContentBlock, createAssistantMessage, createUserMessage, type TokenUsage } from '@deepseek-ai/dsh-llm'
+import type { ModelRef, Usage } from '@dsh-works/core'
 
 export const userMessage = (content: string | ContentBlock[]) =>
   createUserMessage({
     content: typeof content === 'string' ? [{ type: 'text', text: content }] : content,
     source: { kind: 'user' },
   })
+
+export interface ChatTurn {
+  role: 'user' | 'assistant'
+  content: string
+}
+
+/** The assistant's turns count as the model's own. */
+export const chatMessages = ({ provider, model }: ModelRef, turns: ChatTurn[]) =>
+  turns.map(({ role, content }) =>
+    role === 'user'
+      ? userMessage(content)
+      : createAssistantMessage({ content: [{ type: 'text', text: content }], source: { provider, model } }),
+  )
 
 export const textOf = (content: readonly ContentBlock[]): string =>
   content.map(block => (block.type === 'text' ? block.text : '')).join('')
