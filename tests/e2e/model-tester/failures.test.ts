@@ -32,7 +32,7 @@ it.each([
 ])('reads HTTP %i "%s" as %j, from one request', async (status, message, failure) => {
   dsh.model.script = () => ({ error: { status, message } })
   expect(await tester.test(WIRES)).toMatchObject(
-    down({ ...failure, httpStatus: status, message: expect.stringContaining(message) }),
+    down({ ...failure, httpStatus: status, message: message || expect.any(String) }),
   )
   expect(dsh.model.requests).toHaveLength(WIRES.length)
 })

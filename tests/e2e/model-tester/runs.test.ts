@@ -42,13 +42,13 @@ it('gives every configured model a result, whatever its name or kind', async () 
 
 it('hides providers that cannot work and vision models that nobody listed, each with its reason', async () => {
   await addProvider(dsh, 'keyless', ['alpha'], { apiKeyEnv: 'UNSET_API_KEY' })
-  const catalogued = { openrouter: { apiKeyEnv: 'GATEWAY_API_KEY', baseURL: dsh.model.url } }
+  const catalogued = { nvidia: { apiKeyEnv: 'GATEWAY_API_KEY', baseURL: dsh.model.url } }
   await dsh.callHost('settings.update', { ns: 'llm-pi-ai', patch: { providers: catalogued } })
   const listed = await providers()
   expect(listed.keyless).toMatchObject({ hidden: 'no-key', models: [{ hidden: 'no-key' }] })
   expect(listed.anthropic).toMatchObject({ hidden: 'not-set-up', models: [] })
-  expect(listed.openrouter.models.length).toBeGreaterThan(20)
-  for (const { id, name, hidden } of listed.openrouter.models)
+  expect(new Set(listed.nvidia.models.map(({ hidden }) => hidden))).toEqual(new Set([undefined, 'vision']))
+  for (const { id, name, hidden } of listed.nvidia.models)
     expect(hidden).toBe(/vision/i.test(id + name) ? 'vision' : undefined)
 
   const rows = showHidden => tester.call('modelTester/rows', { search: 'ＫＥＹless', showHidden })

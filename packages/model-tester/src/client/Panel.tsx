@@ -75,14 +75,12 @@ function Tester({ providers }: { providers: Provider[] }) {
       {hasModels ? (
         <>
           <div className="dw-row">
-            <div className="dw-grow">
-              <Tabs
-                label={t.mode}
-                tabs={MODES.map(id => ({ id, content: t.modes[id] }))}
-                value={mode}
-                onChange={id => setKept({ ...kept, mode: id })}
-              />
-            </div>
+            <Tabs
+              label={t.mode}
+              tabs={MODES.map(id => ({ id, content: t.modes[id] }))}
+              value={mode}
+              onChange={id => setKept({ ...kept, mode: id })}
+            />
             <IconButton icon="sliders" label={t.settings} onClick={() => setTuning(true)} />
             {/* One takes the other's place, so the second half of a double click must count for neither. */}
             {total > 0 ? (

@@ -69,6 +69,17 @@ const PARAMETER =
 
 const firstMatch = (rules: Rules, text: string) => rules.find(([, pattern]) => pattern.test(text))?.[0]
 
+/** One adapter passes on the whole JSON body. A gateway's own message may say little, so one with details stays whole. */
+function innerMessage(message: string): string {
+  try {
+    const body = JSON.parse(message.slice(message.indexOf('{')))
+    const { message: inner, metadata, details } = body.error ?? body
+    return typeof inner === 'string' && !metadata && !details ? inner : message
+  } catch {
+    return message
+  }
+}
+
 function causeOfStatus(status: number, message: string): Cause {
   if (status >= 500) return 'server'
   return STATUSES[status] ?? (PARAMETER.test(message) ? 'parameter' : 'request')
@@ -76,7 +87,7 @@ function causeOfStatus(status: number, message: string): Cause {
 
 export function diagnose({ failure, networkError, status = failure.status }: Seen, hasStreamed: boolean): Failure {
   const { code, message } = failure
-  const found = { code, message, httpStatus: status }
+  const found = { code, message: innerMessage(message), httpStatus: status }
   const known = firstMatch(HOST_CODES, code)
   if (known) return { ...found, cause: known }
   if (networkError && status === undefined) {
