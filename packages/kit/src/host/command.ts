@@ -1,5 +1,6 @@
 /** A command under DSH's sandbox, which limits writes only: it may read anything and use the network. */
 import type { Context } from '@deepseek-ai/cordis'
+import type { ShellExecSpec, ShellRunResult } from '@deepseek-ai/dsh-shell'
 import { endLeftovers, JOB_VARIABLE } from './leftovers.ts'
 import { service } from './services.ts'
 
@@ -30,6 +31,15 @@ export interface CommandResult {
   stderr: string
 }
 
+interface Shell {
+  run(spec: ShellExecSpec): Promise<ShellRunResult>
+  /** Takes the place of `run` on newer hosts. */
+  execute?(spec: ShellExecSpec): Promise<{ result(): Promise<ShellRunResult> }>
+}
+
+const runToEnd = async (shell: Shell, spec: ShellExecSpec): Promise<ShellRunResult> =>
+  shell.execute ? (await shell.execute(spec)).result() : shell.run(spec)
+
 /** Rejects when aborted, and when the sandbox cannot run the command at all. */
 export async function runCommand(ctx: Context, command: Command): Promise<CommandResult> {
   const { cwd, env, jobId, mode = 'workspace-write', ...rest } = command
@@ -40,7 +50,9 @@ export async function runCommand(ctx: Context, command: Command): Promise<Comman
     env: { ...env, [JOB_VARIABLE]: jobId },
     sandboxPolicy: { mode, workspaceRoot: cwd },
   })
-  const { exitCode, timedOut, stdout, stderr, sandbox } = await shell.run(request).finally(() => endLeftovers(jobId))
+  const { exitCode, timedOut, stdout, stderr, sandbox } = await runToEnd(shell, request).finally(() =>
+    endLeftovers(jobId),
+  )
   rest.signal.throwIfAborted()
   if (sandbox?.runnerFailed) throw new Error(`DSH's sandbox could not run the command. ${stderr.text}`)
   return { exitCode: timedOut ? null : exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
