@@ -1,0 +1,3 @@
+- insert:
+    - id: works-task-board
+      name: '@dsh-works/task-board'

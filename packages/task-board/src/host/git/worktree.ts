@@ -1,0 +1,142 @@
+/** A card's own worktree. The agent only edits files there; every git write is made here. */
+import { existsSync } from 'node:fs'
+import { cp, lstat, mkdir, readFile, rename, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { type TaskBranch, WorksError } from '@dsh-works/core'
+import { isInside } from '@dsh-works/kit/host/paths'
+import { someOf } from '../../domain/text.ts'
+import { recordBaseline, type Survey, survey } from './baseline.ts'
+import { branchRef, Git } from './git.ts'
+import { plainMerge } from './merge.ts'
+import { baseCommit } from './repository.ts'
+
+const CONFLICT_MARKER = /^(?:<{7}|>{7}) /m
+
+/** Makes the worktree, on the card's branch if that exists already, and gives its git directory. */
+export async function addWorktree(branch: TaskBranch): Promise<string> {
+  const { repository, name, path } = branch
+  const git = new Git(repository)
+  if (!existsSync(path)) {
+    await mkdir(dirname(path), { recursive: true })
+    await forgetWorktree(branch)
+    const start = (await git.commitOf(branchRef(name))) ? [path, name] : ['-b', name, path, await baseCommit(branch)]
+    await git.run(['worktree', 'add', '--quiet', ...start])
+  } else if (branch.ready || !existsSync(join(path, '.git'))) {
+    throw new WorksError('conflict', `git no longer knows the worktree ${path}. Move that folder away, then retry.`)
+  }
+  return new Git(path).line(['rev-parse', '--absolute-git-dir'])
+}
+
+/** Drops git's record of a worktree whose folder is gone. `worktree prune` would also drop the user's own. */
+const forgetWorktree = ({ repository, path }: TaskBranch) =>
+  new Git(repository).attempt(['worktree', 'remove', '--force', '--force', path])
+
+/** Deletes the worktree and the branch. With `head`, a branch that has moved on from that commit stays. */
+export async function removeWorktree(branch: TaskBranch, head?: string): Promise<void> {
+  await rm(branch.path, { recursive: true, force: true, maxRetries: 3 })
+  if (!existsSync(branch.repository)) return
+  await forgetWorktree(branch)
+  const git = new Git(branch.repository)
+  const tip = await git.commitOf(branchRef(branch.name))
+  // git refuses when the user has the branch checked out, and it then stays theirs.
+  if (tip && tip === (head ?? tip)) await git.attempt(['branch', '--delete', '--force', branch.name])
+}
+
+export class Worktree {
+  private readonly branch: TaskBranch
+  private readonly gitDir: string
+  private readonly git: Git
+
+  private constructor(branch: TaskBranch, gitDir: string) {
+    this.branch = branch
+    this.gitDir = gitDir
+    this.git = new Git(branch.path, gitDir)
+  }
+
+  /** Undefined when it was never made, or is gone. */
+  static of(branch: TaskBranch): Worktree | undefined {
+    const { gitDir, path } = branch
+    return gitDir && existsSync(gitDir) && existsSync(path) ? new Worktree(branch, gitDir) : undefined
+  }
+
+  /** Copies the ignored files of the user's checkout that match `patterns`, and gives their paths. */
+  async copyIgnored(patterns: readonly string[]): Promise<string[]> {
+    if (patterns.length === 0) return []
+    const { repository, path } = this.branch
+    const specs = patterns.flatMap(pattern => [`:(glob)${pattern}`, `:(glob)${pattern.replace(/\/$/, '')}/**`])
+    const args = ['ls-files', '--others', '--ignored', '--exclude-standard', '-z', '--', ...specs]
+    const files = (await new Git(repository).fields(args)).filter(file => isInside(path, join(path, file)))
+    for (const file of files) {
+      // A link would let an edit in the worktree reach the user's own file.
+      await cp(join(repository, file), join(path, file), { recursive: true, dereference: true, force: false })
+    }
+    return files
+  }
+
+  /** From here on, what changes in the worktree is work. */
+  markReady(copied: string[]): Promise<void> {
+    return recordBaseline(this.git, this.branch.path, this.gitDir, copied)
+  }
+
+  survey(): Promise<Survey> {
+    return survey(this.git, this.branch.path, this.gitDir)
+  }
+
+  /** Starts to merge the base branch in, so that the agent has only markers to edit. Commit first. */
+  async startMerge(): Promise<void> {
+    const args = [...plainMerge(this.branch.name), '--no-commit', '--no-ff', await baseCommit(this.branch)]
+    const { code, stderr } = await this.git.attempt(args, { env: await this.git.identity() })
+    if (code !== 0 && !this.isMerging()) throw new WorksError('conflict', `git failed: ${stderr.trim()}`)
+  }
+
+  isMerging(): boolean {
+    return existsSync(join(this.gitDir, 'MERGE_HEAD'))
+  }
+
+  async conflicts(): Promise<string[]> {
+    const entries = await this.git.fields(['ls-files', '--unmerged', '-z'])
+    return [...new Set(entries.map(entry => entry.slice(entry.indexOf('\t') + 1)))]
+  }
+
+  async assertResolved(): Promise<void> {
+    const marked: string[] = []
+    for (const file of await this.conflicts()) {
+      const path = join(this.branch.path, file)
+      const isFile = (await lstat(path).catch(() => undefined))?.isFile()
+      if (isFile && CONFLICT_MARKER.test(await readFile(path, 'latin1'))) marked.push(file)
+    }
+    if (marked.length > 0) throw new WorksError('conflict', `Conflict markers remain in ${someOf(marked)}.`)
+  }
+
+  /** Commits the work, if there is any, and gives the branch's head and what git did not take. */
+  async commit(message: string): Promise<{ head: string; extras: string[] }> {
+    const { git, branch } = this
+    if ((await git.currentBranch()) !== branch.name) {
+      throw new WorksError('conflict', `The worktree ${branch.path} is no longer on ${branch.name}. Switch it back.`)
+    }
+    await this.assertResolved()
+    const { changed, deleted, extras } = await this.survey()
+    const stage = (paths: string[], ...flags: string[]) =>
+      paths.length > 0 && git.run(['update-index', ...flags, '-z', '--stdin'], { stdin: `${paths.join('\0')}\0` })
+    await stage(deleted, '--force-remove')
+    await stage(changed, '--add', '--remove', '--replace')
+    const isStaged = (await git.attempt(['diff-index', '--cached', '--quiet', 'HEAD', '--'])).code !== 0
+    if (isStaged || this.isMerging()) {
+      await git.run(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { stdin: message, env: await git.identity() })
+    }
+    return { head: await git.line(['rev-parse', 'HEAD']), extras }
+  }
+
+  /** Moves whatever no commit holds into `folder`, and gives those paths. */
+  async moveLeftovers(folder: string): Promise<string[]> {
+    const { changed, extras } = await this.survey()
+    const paths = [...changed, ...extras].map(path => path.replace(/\/$/, ''))
+    for (const path of new Set(paths)) {
+      const source = join(this.branch.path, path)
+      if (!(await lstat(source).catch(() => undefined))) continue
+      await mkdir(dirname(join(folder, path)), { recursive: true })
+      await rename(source, join(folder, path))
+    }
+    return paths
+  }
+}
