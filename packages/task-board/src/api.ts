@@ -1,4 +1,4 @@
-/** The board's methods. `watch` reports the topics `board`, `column:<status>` and `card:<id>`. */
+/** The board's methods. `watch` reports the topics `board`, `repositories`, `column:<status>` and `card:<id>`. */
 import {
   ModelRef,
   TASK_LIMITS,
@@ -91,7 +91,7 @@ export type LogEntry = z.infer<typeof LogEntry>
 export const QueueSettings = z.strictObject({
   maxRunning: z.int().min(1).max(TASK_LIMITS.running).default(3),
   /** No new card starts while this many agent cards wait for review. */
-  maxReview: z.int().min(1).max(10_000).optional(),
+  maxReview: z.int().min(1).max(TASK_LIMITS.review).optional(),
 })
 export type QueueSettings = z.infer<typeof QueueSettings>
 
@@ -194,7 +194,10 @@ export const taskBoardApi = {
   /** Queued cards come first, in their order; then the ones that moved last. */
   'taskBoard/column': { request: CardFilter.extend({ status: TaskStatus, ...page }), result: pageOf(CardFace) },
   /** Whole cards, oldest first. */
-  'taskBoard/list': { request: CardFilter.extend({ status: TaskStatus.optional(), ...page }), result: pageOf(TaskCard) },
+  'taskBoard/list': {
+    request: CardFilter.extend({ status: TaskStatus.optional(), ...page }),
+    result: pageOf(TaskCard),
+  },
   'taskBoard/get': {
     request: byId,
     result: TaskCard.extend({ prerequisites: z.array(Prerequisite) }),
@@ -221,7 +224,10 @@ export const taskBoardApi = {
     result: TaskCard,
   },
   'taskBoard/reject': {
-    request: byId.extend({ feedback: text.default(''), comments: z.array(LineComment).max(TASK_LIMITS.comments).default([]) }),
+    request: byId.extend({
+      feedback: text.default(''),
+      comments: z.array(LineComment).max(TASK_LIMITS.comments).default([]),
+    }),
     result: TaskCard,
   },
   /** Starts a round in which the agent resolves the conflicts with the base branch. */
@@ -254,7 +260,10 @@ export const taskBoardApi = {
   'taskBoard/import': { request: ImportRequest, result: ImportReport },
 
   /** The working directories of the cards, and DSH's workspaces. */
-  'taskBoard/folders': { request: nothing, result: z.object({ used: z.array(z.string()), workspaces: z.array(z.string()) }) },
+  'taskBoard/folders': {
+    request: nothing,
+    result: z.object({ used: z.array(z.string()), workspaces: z.array(z.string()) }),
+  },
   'taskBoard/repository': { request: z.strictObject({ cwd: path }), result: Repository },
   'taskBoard/saveRepository': {
     request: z.strictObject({ cwd: path, revision: z.int(), settings: RepositorySettings }),

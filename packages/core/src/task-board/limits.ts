@@ -7,6 +7,7 @@ export const TASK_LIMITS = {
   prerequisites: 200,
   comments: 500,
   running: 64,
+  review: 10_000,
   checkRetries: 10,
   importBytes: 100 * 1024 * 1024,
 } as const

@@ -18,7 +18,8 @@ export const Catalog = z.object({
 })
 export type Catalog = z.infer<typeof Catalog>
 
-export const ModelDetails = z.object({ efforts: z.array(named) })
+/** `seesImages` is absent when the route does not say. */
+export const ModelDetails = z.object({ efforts: z.array(named), seesImages: z.boolean().optional() })
 export type ModelDetails = z.infer<typeof ModelDetails>
 
 const key = z.string().trim().min(1).max(10_000)

@@ -29,6 +29,8 @@ export interface CommandResult {
   /** The last 64 KB of each. */
   stdout: string
   stderr: string
+  /** Whether either had more than that. */
+  truncated: boolean
 }
 
 interface Shell {
@@ -55,5 +57,6 @@ export async function runCommand(ctx: Context, command: Command): Promise<Comman
   )
   rest.signal.throwIfAborted()
   if (sandbox?.runnerFailed) throw new Error(`DSH's sandbox could not run the command. ${stderr.text}`)
-  return { exitCode: timedOut ? null : exitCode, timedOut, stdout: stdout.text, stderr: stderr.text }
+  const truncated = stdout.truncated || stderr.truncated
+  return { exitCode: timedOut ? null : exitCode, timedOut, stdout: stdout.text, stderr: stderr.text, truncated }
 }

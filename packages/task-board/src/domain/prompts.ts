@@ -36,7 +36,10 @@ const CONTINUE =
   'Your work on this task was cut off. Your files are as you left them, but a command that was running may not have finished. Look at where things stand, and carry on.'
 
 /** `conflicts` are the files that a merge in the worktree left for the agent. */
-export function roundPrompt(card: TaskCard, { check, conflicts }: { check: string; conflicts: readonly string[] }): string {
+export function roundPrompt(
+  card: TaskCard,
+  { check, conflicts }: { check: string; conflicts: readonly string[] },
+): string {
   const prompt = paragraphs(
     !card.briefed && brief(card, check),
     ...card.messages.map(({ text }) => text),

@@ -45,7 +45,10 @@ export type Move = Partial<Pick<Standing, 'status' | 'queued' | 'archived'>>
 const QUEUE: Move = { status: 'initialized', queued: true }
 
 /** The action that a drop of an agent card stands for. `submit` sends a failed round's work to review as it is. */
-export function meaningOfDrop(card: Standing, to: TaskStatus): 'start' | 'stop' | 'approve' | 'submit' | Refusal {
+export function meaningOfDrop(
+  card: Pick<Standing, 'status' | 'rounds'>,
+  to: TaskStatus,
+): 'start' | 'stop' | 'approve' | 'submit' | Refusal {
   const { status } = card
   if (status === 'running') return to === 'failed' ? 'stop' : 'running'
   if (status === 'completed') return 'completed'
@@ -116,5 +119,7 @@ export const isUnmerged = ({ status, branch }: { status: TaskStatus; branch?: { 
 /** A card that its owner stopped is no news to them. */
 export function needsPerson({ archived, status, progress, failure }: TaskCard): boolean {
   if (archived) return false
-  return status === 'review' || progress?.waitingFor !== undefined || (failure !== undefined && failure.code !== 'stopped')
+  return (
+    status === 'review' || progress?.waitingFor !== undefined || (failure !== undefined && failure.code !== 'stopped')
+  )
 }

@@ -39,7 +39,7 @@ export async function describeModel(ctx: Context, ref: ModelRef): Promise<ModelD
   const info = await llm.resolveModelInfo(ref.provider, ref.model).catch((error: unknown) => {
     throw new WorksError('invalid', `${modelName(ref)} cannot be used: ${messageOf(error)}`)
   })
-  return { efforts: [...(info.reasoning?.efforts ?? [])] }
+  return { efforts: [...(info.reasoning?.efforts ?? [])], seesImages: info.inputModalities?.includes('image') }
 }
 
 /** Refuses, before any request is paid for, a target that cannot work. */

@@ -55,7 +55,9 @@ export class Git {
         if (typeof code === 'number') return resolve({ code, stdout, stderr })
         if (cutAtBytes && code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return resolve({ code: 0, stdout, stderr })
         const missing = existsSync(this.cwd) ? 'git is not installed.' : `The folder ${this.cwd} is gone.`
-        reject(new WorksError('conflict', code === 'ENOENT' ? missing : `git ${args[0]} did not finish: ${error?.message}`))
+        reject(
+          new WorksError('conflict', code === 'ENOENT' ? missing : `git ${args[0]} did not finish: ${error?.message}`),
+        )
       })
       child.stdin!.on('error', () => {}).end(stdin)
     })

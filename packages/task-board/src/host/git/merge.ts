@@ -62,8 +62,19 @@ export async function mergeIntoBase(
   const checkout = await checkoutOf(git, branch.base)
   if (checkout) await advanceCheckout(checkout, branch.base, tip, commit)
   // Unlike a bare update of the ref, this refuses a branch that has moved on or is being rebased.
-  else await git.run(['fetch', '--quiet', '--no-write-fetch-head', '--no-tags', '.', `${commit}:${branchRef(branch.base)}`])
+  else
+    await git.run([
+      'fetch',
+      '--quiet',
+      '--no-write-fetch-head',
+      '--no-tags',
+      '.',
+      `${commit}:${branchRef(branch.base)}`,
+    ])
 
   if (await git.contains(await baseCommit(branch), head)) return { commit }
-  throw new WorksError('conflict', `${branch.base} changed during the merge, and does not hold the work. Approve again.`)
+  throw new WorksError(
+    'conflict',
+    `${branch.base} changed during the merge, and does not hold the work. Approve again.`,
+  )
 }

@@ -42,7 +42,10 @@ export async function planBranch(repository: string, wanted: { name: string; bas
   const version = await new Git(repository).line(['version'])
   const [major = 0, minor = 0] = version.match(/\d+/g)!.map(Number)
   if (major * 1_000 + minor < 2_038) {
-    throw new WorksError('invalid', `Merging without touching the checkout needs git 2.38 or newer. This is ${version}.`)
+    throw new WorksError(
+      'invalid',
+      `Merging without touching the checkout needs git 2.38 or newer. This is ${version}.`,
+    )
   }
   const { current, branches } = await branchesOf(repository)
   const base = wanted.base || current

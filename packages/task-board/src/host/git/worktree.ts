@@ -78,7 +78,7 @@ export class Worktree {
     return recordBaseline(this.git, this.branch.path, this.gitDir, copied)
   }
 
-  survey(): Promise<Survey> {
+  private survey(): Promise<Survey> {
     return survey(this.git, this.branch.path, this.gitDir)
   }
 
@@ -122,21 +122,26 @@ export class Worktree {
     await stage(changed, '--add', '--remove', '--replace')
     const isStaged = (await git.attempt(['diff-index', '--cached', '--quiet', 'HEAD', '--'])).code !== 0
     if (isStaged || this.isMerging()) {
-      await git.run(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { stdin: message, env: await git.identity() })
+      await git.run(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], {
+        stdin: message,
+        env: await git.identity(),
+      })
     }
     return { head: await git.line(['rev-parse', 'HEAD']), extras }
   }
 
-  /** Moves whatever no commit holds into `folder`, and gives those paths. */
-  async moveLeftovers(folder: string): Promise<string[]> {
+  /** The paths of work that no commit holds. */
+  async leftovers(): Promise<string[]> {
     const { changed, extras } = await this.survey()
-    const paths = [...changed, ...extras].map(path => path.replace(/\/$/, ''))
-    for (const path of new Set(paths)) {
+    return [...changed, ...extras]
+  }
+
+  async moveOut(paths: readonly string[], folder: string): Promise<void> {
+    for (const path of paths.map(each => each.replace(/\/$/, ''))) {
       const source = join(this.branch.path, path)
       if (!(await lstat(source).catch(() => undefined))) continue
       await mkdir(dirname(join(folder, path)), { recursive: true })
       await rename(source, join(folder, path))
     }
-    return paths
   }
 }
