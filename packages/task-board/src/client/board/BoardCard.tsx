@@ -1,7 +1,7 @@
 /** One card in its column. */
 import { TASK_STATUSES } from '@dsh-works/core'
 import { Badge, IconButton } from '@dsh-works/kit/client'
-import { type KeyboardEvent, useEffect, useRef } from 'react'
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react'
 import type { CardFace } from '../../api.ts'
 import { folderName } from '../../domain/text.ts'
 import { isUnmerged } from '../../domain/transitions.ts'
@@ -38,9 +38,13 @@ function Signs({ card }: { card: CardFace }) {
       {progress?.waitingFor && <Badge tone="warning">{t.waiting[progress.waitingFor]}</Badge>}
       {failure && <Badge tone={failure.code === 'stopped' ? 'neutral' : 'error'}>{t.failures[failure.code]}</Badge>}
       {status === 'review' && branch?.conflicts && <Badge tone="error">{t.conflict}</Badge>}
-      {status === 'completed' && branch && (isUnmerged(card) ? <Badge tone="warning">{t.notMerged}</Badge> : <Badge tone="success">{t.merged}</Badge>)}
+      {status === 'completed' &&
+        branch &&
+        (isUnmerged(card) ? <Badge tone="warning">{t.notMerged}</Badge> : <Badge tone="success">{t.merged}</Badge>)}
       {status === 'review' && check && <CheckBadge outcome={check.outcome} />}
-      {branch?.diff && !progress && (branch.diff.files > 0 ? <LineCounts {...branch.diff} /> : status === 'review' && <Badge>{t.noChanges}</Badge>)}
+      {branch?.diff &&
+        !progress &&
+        (branch.diff.files > 0 ? <LineCounts {...branch.diff} /> : status === 'review' && <Badge>{t.noChanges}</Badge>)}
     </div>
   )
 }
@@ -50,14 +54,8 @@ export function BoardCard({ card, moves }: { card: CardFace; moves: Moves }) {
   const words = useBoardText()
   const { id, kind, status, progress, failure, cwd, rounds } = card
   const title = useRef<HTMLButtonElement>(null)
-  const { focusNext } = moves
-  useEffect(() => {
-    if (focusNext.current !== id) return
-    focusNext.current = undefined
-    // A card may arrive long after its move, when the person is busy elsewhere.
-    if (document.activeElement?.closest('input, select, dialog')) return
-    title.current!.focus()
-  }, [id, focusNext])
+  const [claimFocus] = useState(() => moves.claimFocus)
+  useEffect(() => void (claimFocus(id) && title.current!.focus()), [id, claimFocus])
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return
@@ -72,6 +70,7 @@ export function BoardCard({ card, moves }: { card: CardFace; moves: Moves }) {
   const canStart = kind === 'agent' && !card.queued && !refusalOf(card, 'running')
   const isTold = failure && failure.code !== 'stopped' && failure.code !== 'interrupted'
   return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- the title's keys make the same moves
     <article
       className="dwt-card"
       draggable
@@ -83,7 +82,14 @@ export function BoardCard({ card, moves }: { card: CardFace; moves: Moves }) {
       }}
       onDragEnd={() => moves.setDragged(undefined)}
     >
-      <button ref={title} type="button" className="dwt-card-title" aria-describedby="dwt-keys" onClick={() => moves.open(id)} onKeyDown={onKeyDown}>
+      <button
+        ref={title}
+        type="button"
+        className="dwt-card-title"
+        aria-describedby="dwt-keys"
+        onClick={() => moves.open(id)}
+        onKeyDown={onKeyDown}
+      >
         {card.title}
       </button>
       <Signs card={card} />
@@ -100,9 +106,17 @@ export function BoardCard({ card, moves }: { card: CardFace; moves: Moves }) {
       )}
       <footer>
         <small className="dw-ellipsis dw-grow">
-          {[`#${id}`, kind === 'manual' && t.kinds.manual, rounds > 1 && t.round(rounds), cwd && folderName(cwd)].filter(Boolean).join(' · ')}
+          {[`#${id}`, kind === 'manual' && t.kinds.manual, rounds > 1 && t.round(rounds), cwd && folderName(cwd)]
+            .filter(Boolean)
+            .join(' · ')}
         </small>
-        {canStart && <IconButton icon={status === 'failed' ? 'retry' : 'play'} label={words.startCard(id)} onClick={() => moves.move(card, 'running')} />}
+        {canStart && (
+          <IconButton
+            icon={status === 'failed' ? 'retry' : 'play'}
+            label={words.startCard(id)}
+            onClick={() => moves.move(card, 'running')}
+          />
+        )}
       </footer>
     </article>
   )

@@ -30,7 +30,11 @@ function MergeDialog({ card, onClose }: { card: CardFace; onClose(): void }) {
   const approval = useAction('taskBoard/approve', onClose)
   const { base, diff } = card.branch!
   const confirm = (
-    <Button variant="primary" busy={approval.isPending} onClick={() => approval.mutate({ id: card.id, head: diff!.head })}>
+    <Button
+      variant="primary"
+      busy={approval.isPending}
+      onClick={() => approval.mutate({ id: card.id, head: diff!.head })}
+    >
       {t.approveAndMerge}
     </Button>
   )
@@ -58,7 +62,8 @@ export function BoardView({ returnTo, onOpen }: { returnTo?: string; onOpen(id: 
   const { data } = summary
   const cwd = folders.find(folder => folder === chosen.cwd)
   const isEmpty = data && data.archived === 0 && TASK_STATUSES.every(status => data.counts[status] === 0)
-  const isNameShared = (folder: string) => folders.some(other => other !== folder && folderName(other) === folderName(folder))
+  const isNameShared = (folder: string) =>
+    folders.some(other => other !== folder && folderName(other) === folderName(folder))
   const held = data?.held && (data.held === 'running' ? words.heldByCap(data.settings.maxRunning) : words.heldByReview)
   const newTask = (
     <Button small={!isEmpty} variant="primary" icon="plus" onClick={() => setDialog('new')}>
@@ -75,7 +80,12 @@ export function BoardView({ returnTo, onOpen }: { returnTo?: string; onOpen(id: 
         <Button small icon="upload" onClick={() => setDialog('import')}>
           {t.import}
         </Button>
-        {!isEmpty && <ExportMenu formats={{ json: words.wholeBoard }} read={(_format, cursor, signal) => call('taskBoard/export', { cursor }, signal)} />}
+        {!isEmpty && (
+          <ExportMenu
+            formats={{ json: words.wholeBoard }}
+            read={(_format, cursor, signal) => call('taskBoard/export', { cursor }, signal)}
+          />
+        )}
         {!isEmpty && newTask}
       </header>
       {isEmpty ? (
@@ -98,7 +108,10 @@ export function BoardView({ returnTo, onOpen }: { returnTo?: string; onOpen(id: 
               <SelectField
                 label={t.folder}
                 value={cwd ?? ''}
-                options={[{ id: '', name: words.allFolders }, ...folders.map(id => ({ id, name: isNameShared(id) ? id : folderName(id) }))]}
+                options={[
+                  { id: '', name: words.allFolders },
+                  ...folders.map(id => ({ id, name: isNameShared(id) ? id : folderName(id) })),
+                ]}
                 onChange={folder => choose({ ...chosen, cwd: folder })}
               />
             )}

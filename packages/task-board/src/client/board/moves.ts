@@ -1,7 +1,7 @@
 /** Moving a card by drag or by key. The rules are asked first, so that a refusal needs no request and is in the user's language. */
 import { messageOf, type TaskStatus } from '@dsh-works/core'
 import { useToast } from '@dsh-works/kit/client'
-import { type MutableRefObject, useRef, useState } from 'react'
+import { useRef, useState } from 'react'
 import type { CardFace } from '../../api.ts'
 import { type Refusal, transition } from '../../domain/transitions.ts'
 import { useCall } from '../hooks.ts'
@@ -12,8 +12,8 @@ export interface Moves {
   setDragged(card?: CardFace): void
   move(card: CardFace, to: TaskStatus): void
   open(id: string): void
-  /** The card that takes the focus when it next appears. */
-  focusNext: MutableRefObject<string | undefined>
+  /** True once, for the card that was last moved or opened: it takes the focus when it next appears. */
+  claimFocus(id: string): boolean
 }
 
 export function refusalOf(card: CardFace, to: TaskStatus): Refusal | undefined {
@@ -35,9 +35,18 @@ export function useMoves(open: (id: string) => void, returnTo: string | undefine
     if (refusal) return toast({ text: t.refusals[refusal] })
     focusNext.current = card.id
     if (to === 'completed' && card.branch?.diff?.files) return setMerging(card)
-    call('taskBoard/move', { id: card.id, to }).catch((error: unknown) => toast({ text: messageOf(error), sticky: true }))
+    call('taskBoard/move', { id: card.id, to }).catch((error: unknown) =>
+      toast({ text: messageOf(error), sticky: true }),
+    )
   }
 
-  const moves: Moves = { dragged, setDragged, move, open, focusNext }
+  function claimFocus(id: string): boolean {
+    if (focusNext.current !== id) return false
+    focusNext.current = undefined
+    // A card may arrive long after its move, when the person is busy elsewhere.
+    return !document.activeElement?.closest('input, select, dialog')
+  }
+
+  const moves: Moves = { dragged, setDragged, move, open, claimFocus }
   return { moves, merging, endMerging: () => setMerging(undefined) }
 }

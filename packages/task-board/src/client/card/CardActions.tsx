@@ -20,7 +20,12 @@ function DeleteDialog({ card, onDeleted, onClose }: { card: Card; onDeleted(): v
   // Consent covers only what the dialog has shown.
   const discard = commits > 0 || paths.length > 0
   const confirm = (
-    <Button variant="danger" disabled={stake.isPending} busy={deletion.isPending} onClick={() => deletion.mutate({ id: card.id, discard })}>
+    <Button
+      variant="danger"
+      disabled={stake.isPending}
+      busy={deletion.isPending}
+      onClick={() => deletion.mutate({ id: card.id, discard })}
+    >
       {discard ? t.deleteWork : t.delete}
     </Button>
   )
@@ -79,16 +84,29 @@ export function CardActions({ card, onDeleted }: { card: Card; onDeleted(): void
             onChange={to => action.mutate({ label: to, run: move(to as TaskStatus) })}
           />
         )}
-        {isAgent && status === 'initialized' && !queued && <Button variant="primary" icon="play" {...press(words.start, simply('start'))} />}
+        {isAgent && status === 'initialized' && !queued && (
+          <Button variant="primary" icon="play" {...press(words.start, simply('start'))} />
+        )}
         {isAgent && status === 'failed' && (
-          <Button variant="primary" icon={wasCutOff ? 'play' : 'retry'} {...press(wasCutOff ? words.continue : words.retry, simply('start'))} />
+          <Button
+            variant="primary"
+            icon={wasCutOff ? 'play' : 'retry'}
+            {...press(wasCutOff ? words.continue : words.retry, simply('start'))}
+          />
         )}
         {isAgent && status === 'failed' && card.sessionId && <Button {...press(words.reviewAsIs, move('review'))} />}
         {queued && <Button {...press(words.runNext, () => call('taskBoard/start', { id, first: true }))} />}
-        {(queued || isWorking(card)) && <Button icon="stop" {...press(queued ? words.unqueue : words.stop, simply('stop'))} />}
+        {(queued || isWorking(card)) && (
+          <Button icon="stop" {...press(queued ? words.unqueue : words.stop, simply('stop'))} />
+        )}
         {isAgent && isUnmerged(card) && <Button variant="primary" {...press(words.merge, simply('approve'))} />}
         {card.sessionId && (
-          <Button small variant={card.progress?.waitingFor ? 'primary' : 'outline'} busy={session.isPending} onClick={() => session.mutate(card.sessionId!)}>
+          <Button
+            small
+            variant={card.progress?.waitingFor ? 'primary' : 'outline'}
+            busy={session.isPending}
+            onClick={() => session.mutate(card.sessionId!)}
+          >
             {words.openSession}
           </Button>
         )}

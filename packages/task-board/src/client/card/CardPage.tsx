@@ -68,7 +68,9 @@ export function CardPage({ id, onOpen, onBack }: CardPageProps) {
               <Tabs
                 label={words.sections}
                 look="line"
-                tabs={(['overview', ...(card.kind === 'agent' ? (['rounds'] as const) : []), 'log'] as const).map(each => ({ id: each, content: words.tabs[each] }))}
+                tabs={(['overview', ...(card.kind === 'agent' ? (['rounds'] as const) : []), 'log'] as const).map(
+                  each => ({ id: each, content: words.tabs[each] }),
+                )}
                 value={tab}
                 onChange={setTab}
               />

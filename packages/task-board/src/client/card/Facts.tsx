@@ -21,7 +21,9 @@ export function Facts({ card, onOpen }: { card: Card; onOpen(id: string): void }
       <button type="button" className="dwt-link" disabled={state === 'deleted'} onClick={() => onOpen(id)}>
         #{id} {title}
       </button>{' '}
-      <Badge tone={state === 'done' ? 'success' : state === 'open' ? 'neutral' : 'warning'}>{t.prerequisiteStates[state]}</Badge>
+      <Badge tone={state === 'done' ? 'success' : state === 'open' ? 'neutral' : 'warning'}>
+        {t.prerequisiteStates[state]}
+      </Badge>
     </div>
   ))
   const facts: [string, ReactNode][] = [

@@ -24,14 +24,20 @@ function Round({ round }: { round: TaskRound }) {
   const t = useText()
   const words = useCardText()
   const { answers, checks, usage, failure, outcome } = round
-  const facts = [round.model && modelName(round.model), outcome !== 'running' && formatDuration(round.durationMs), usage && words.usage(usage)]
+  const facts = [
+    round.model && modelName(round.model),
+    outcome !== 'running' && formatDuration(round.durationMs),
+    usage && words.usage(usage),
+  ]
   // The last check of a round that still runs has no result yet.
   const ended = checks.filter(check => outcome !== 'running' || check.outcome !== 'stopped')
   return (
     <article className="dwt-round">
       <header className="dw-row">
         <h2>{t.round(round.number)}</h2>
-        <Badge tone={outcome === 'running' ? 'info' : 'neutral'}>{outcome === 'running' ? t.statuses.running : words.causes[round.cause]}</Badge>
+        <Badge tone={outcome === 'running' ? 'info' : 'neutral'}>
+          {outcome === 'running' ? t.statuses.running : words.causes[round.cause]}
+        </Badge>
         <small className="dw-grow">{facts.filter(Boolean).join(' · ')}</small>
         <small>
           <Time at={round.startedAt} />
@@ -54,7 +60,9 @@ function Round({ round }: { round: TaskRound }) {
       {failure && (
         <Notice tone={failure.code === 'stopped' ? 'neutral' : 'error'}>
           <strong>{t.failures[failure.code]}</strong>
-          {failure.code !== 'stopped' && failure.code !== 'interrupted' && <p className="dwt-text">{failure.message}</p>}
+          {failure.code !== 'stopped' && failure.code !== 'interrupted' && (
+            <p className="dwt-text">{failure.message}</p>
+          )}
         </Notice>
       )}
     </article>
@@ -81,14 +89,25 @@ export function Log({ id }: { id: string }) {
   const words = useCardText()
   const queryOf = useQueryOf()
   return (
-    <PagedList label={words.tabs.log} page={range => queryOf('taskBoard/log', { id, ...range })} rowHeight={40} empty={null}>
+    <PagedList
+      label={words.tabs.log}
+      page={range => queryOf('taskBoard/log', { id, ...range })}
+      rowHeight={40}
+      empty={null}
+    >
       {({ at, event, detail }) => (
         <div className="dwt-entry">
           <small>
             <Time at={at} />
           </small>
           <span>{words.events[event]}</span>
-          <small className="dwt-text">{event === 'moved' ? t.statuses[detail as TaskStatus] : event === 'started' ? t.round(Number(detail)) : detail}</small>
+          <small className="dwt-text">
+            {event === 'moved'
+              ? t.statuses[detail as TaskStatus]
+              : event === 'started'
+                ? t.round(Number(detail))
+                : detail}
+          </small>
         </div>
       )}
     </PagedList>

@@ -53,10 +53,16 @@ function Standing({ card }: { card: Card }) {
       {failure && (
         <Notice tone={failure.code === 'stopped' ? 'neutral' : 'error'}>
           <strong>{t.failures[failure.code]}</strong>
-          <p className="dwt-text">{failure.code === 'stopped' || failure.code === 'interrupted' ? words.cutOff[failure.code] : failure.message}</p>
+          <p className="dwt-text">
+            {failure.code === 'stopped' || failure.code === 'interrupted'
+              ? words.cutOff[failure.code]
+              : failure.message}
+          </p>
         </Notice>
       )}
-      {card.branch?.conflicts && (status === 'review' || status === 'completed') && !card.archived && <Conflict card={card} />}
+      {card.branch?.conflicts && (status === 'review' || status === 'completed') && !card.archived && (
+        <Conflict card={card} />
+      )}
       {messages.length > 0 && (
         <Notice>
           <strong>{words.unheard}</strong>
@@ -98,7 +104,12 @@ function Criteria({ card: { id, criteria, met }, canTick }: { card: Card; canTic
     <>
       {criteria.map(criterion => (
         <label key={criterion} className="dwt-tick">
-          <input type="checkbox" checked={now.includes(criterion)} disabled={!canTick} onChange={({ target }) => set(criterion, target.checked)} />
+          <input
+            type="checkbox"
+            checked={now.includes(criterion)}
+            disabled={!canTick}
+            onChange={({ target }) => set(criterion, target.checked)}
+          />
           {criterion}
         </label>
       ))}

@@ -32,7 +32,12 @@ function useRepository(cwd: string) {
 function Remembered({ repository: { git, settings }, hasWorktree }: { repository: Repository; hasWorktree: boolean }) {
   const t = useFormText()
   const rows = [
-    ...(git && hasWorktree ? [[t.base, settings.base || git.current], [t.setup, settings.setup]] : []),
+    ...(git && hasWorktree
+      ? [
+          [t.base, settings.base || git.current],
+          [t.setup, settings.setup],
+        ]
+      : []),
     [t.check, settings.check],
   ]
   return (
@@ -81,7 +86,12 @@ export function FolderFields({ draft, isFixed, onChange, onSettings }: HowProps 
         <div className="dwt-repository">
           {repository.git && (
             <label className="dwt-tick">
-              <input type="checkbox" checked={draft.worktree} disabled={isFixed} onChange={({ target }) => onChange({ worktree: target.checked })} />
+              <input
+                type="checkbox"
+                checked={draft.worktree}
+                disabled={isFixed}
+                onChange={({ target }) => onChange({ worktree: target.checked })}
+              />
               {words.ownWorktree}
             </label>
           )}
@@ -105,19 +115,36 @@ function Choices({ catalog, draft, isFixed, onChange, onOpen }: HowProps & { cat
   return (
     <>
       <fieldset disabled={isFixed}>
-        <SelectField label={t.preset} value={draft.preset} options={[{ id: '', name: t.dshDefault }, ...presets]} onChange={preset => onChange({ preset })} />
+        <SelectField
+          label={t.preset}
+          value={draft.preset}
+          options={[{ id: '', name: t.dshDefault }, ...presets]}
+          onChange={preset => onChange({ preset })}
+        />
       </fieldset>
       <fieldset className="dw-field">
         <legend>{t.model}</legend>
-        <ModelPicker label={t.model} catalog={catalog} value={model} onOpen={onOpen} onChange={picked => onChange({ model: picked })} />
+        <ModelPicker
+          label={t.model}
+          catalog={catalog}
+          value={model}
+          onOpen={onOpen}
+          onChange={picked => onChange({ model: picked })}
+        />
       </fieldset>
       <Failure error={details.error} />
-      {draft.images.length > 0 && details.data?.seesImages === false && <Notice tone="warning">{words.blind(modelName(model!))}</Notice>}
+      {draft.images.length > 0 && details.data?.seesImages === false && (
+        <Notice tone="warning">{words.blind(modelName(model!))}</Notice>
+      )}
     </>
   )
 }
 
 export function ModelFields(props: HowProps) {
   const catalog = useApi('taskBoard/models', {})
-  return <Loaded query={catalog}>{data => <Choices catalog={data} onOpen={() => void catalog.refetch()} {...props} />}</Loaded>
+  return (
+    <Loaded query={catalog}>
+      {data => <Choices catalog={data} onOpen={() => void catalog.refetch()} {...props} />}
+    </Loaded>
+  )
 }

@@ -23,7 +23,11 @@ export function ImageField({ images, upload, onChange }: ImageFieldProps) {
         {images.map(image => (
           <figure key={image.id}>
             <Picture image={image} />
-            <IconButton icon="close" label={t.remove(image.name)} onClick={() => onChange(images.filter(each => each !== image))} />
+            <IconButton
+              icon="close"
+              label={t.remove(image.name)}
+              onClick={() => onChange(images.filter(each => each !== image))}
+            />
           </figure>
         ))}
         <Button small icon="plus" busy={upload.isPending} onClick={() => chooser.current!.click()}>

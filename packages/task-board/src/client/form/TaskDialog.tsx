@@ -1,7 +1,15 @@
 /** The form for a new task, and for editing one. */
 import { TASK_LIMITS, type TaskCard } from '@dsh-works/core'
 import { Button, Dialog, Failure, Notice, Tabs, TextArea, TextField, useStoredState } from '@dsh-works/kit/client'
-import { type ClipboardEvent, type Dispatch, type DragEvent, type SetStateAction, useEffect, useRef, useState } from 'react'
+import {
+  type ClipboardEvent,
+  type Dispatch,
+  type DragEvent,
+  type SetStateAction,
+  useEffect,
+  useRef,
+  useState,
+} from 'react'
 import { useAction, useApi } from '../hooks.ts'
 import { RepositoryDialog } from '../settings/RepositoryDialog.tsx'
 import { useText } from '../text/common.ts'
@@ -31,7 +39,9 @@ function TaskForm({ title, draft, setDraft, card, warning, action, buttons, onCl
   const [wasSubmitted, setSubmitted] = useState(false)
   const [settingsOf, setSettingsOf] = useState<string>()
   const onChange = (change: Partial<Draft>) => setDraft(now => ({ ...now, ...change }))
-  const upload = useImageUpload(image => setDraft(now => ({ ...now, images: [...now.images.filter(({ id }) => id !== image.id), image] })))
+  const upload = useImageUpload(image =>
+    setDraft(now => ({ ...now, images: [...now.images.filter(({ id }) => id !== image.id), image] })),
+  )
   useEffect(() => form.current!.querySelector('input')!.focus(), [])
 
   /** Stops here: DSH's own page would take the files for its chat. */
@@ -83,7 +93,12 @@ function TaskForm({ title, draft, setDraft, card, warning, action, buttons, onCl
             <div className="dwt-tall">
               <TextArea label={t.requirements} value={draft.prompt} onChange={prompt => onChange({ prompt })} />
             </div>
-            <TextArea label={t.criteria} hint={words.criteriaHint} value={draft.criteria} onChange={criteria => onChange({ criteria })} />
+            <TextArea
+              label={t.criteria}
+              hint={words.criteriaHint}
+              value={draft.criteria}
+              onChange={criteria => onChange({ criteria })}
+            />
             <ImageField images={draft.images} upload={upload} onChange={images => onChange({ images })} />
           </section>
           <section className="dw-stack">
@@ -117,7 +132,10 @@ export function NewTaskDialog({ onClose }: { onClose(): void }) {
   const words = useFormText()
   const [stored, setDraft] = useStoredState('dsh-works:task-board:draft:1', NEW_DRAFT)
   const folders = useApi('taskBoard/folders', {}).data
-  const draft = { ...stored, cwd: stored.cwd ?? (stored.kind === 'agent' ? (folders?.workspaces[0] ?? folders?.used[0]) : undefined) }
+  const draft = {
+    ...stored,
+    cwd: stored.cwd ?? (stored.kind === 'agent' ? (folders?.workspaces[0] ?? folders?.used[0]) : undefined),
+  }
   const creation = useAction('taskBoard/create', () => setDraft(now => ({ ...now, ...BLANK })))
   // Closed a render later, so that the cleared draft is stored first.
   const isDone = creation.isSuccess && stored.title === ''
@@ -127,7 +145,16 @@ export function NewTaskDialog({ onClose }: { onClose(): void }) {
     { label: words.createOnly, submit: create(false) },
     { label: words.createAndStart, submit: create(true) },
   ]
-  return <TaskForm title={t.newTask} draft={draft} setDraft={setDraft} action={creation} buttons={buttons} onClose={onClose} />
+  return (
+    <TaskForm
+      title={t.newTask}
+      draft={draft}
+      setDraft={setDraft}
+      action={creation}
+      buttons={buttons}
+      onClose={onClose}
+    />
+  )
 }
 
 export function EditTaskDialog({ card, onClose }: { card: TaskCard; onClose(): void }) {

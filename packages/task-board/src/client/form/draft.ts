@@ -27,8 +27,30 @@ export const linesOf = (text: string): string[] =>
     .map(line => line.trim())
     .filter(Boolean)
 
-export function draftOf({ kind, title, prompt, criteria, images, dependsOn, cwd, model, preset, worktree }: TaskFields): Draft {
-  return { kind, title, prompt, criteria: criteria.join('\n'), images, dependsOn, cwd: cwd ?? '', model, preset: preset ?? '', worktree }
+export function draftOf({
+  kind,
+  title,
+  prompt,
+  criteria,
+  images,
+  dependsOn,
+  cwd,
+  model,
+  preset,
+  worktree,
+}: TaskFields): Draft {
+  return {
+    kind,
+    title,
+    prompt,
+    criteria: criteria.join('\n'),
+    images,
+    dependsOn,
+    cwd: cwd ?? '',
+    model,
+    preset: preset ?? '',
+    worktree,
+  }
 }
 
 export function fieldsOf({ criteria, cwd, model, preset, ...rest }: Draft): TaskFields {

@@ -15,7 +15,13 @@ async function fitted(file: File): Promise<Blob> {
   if (!bitmap || (scale === 1 && file.size <= MAX_BYTES)) return file
   const side = (length: number) => Math.max(1, Math.round(length * scale))
   const canvas = new OffscreenCanvas(side(bitmap.width), side(bitmap.height))
-  Object.assign(canvas.getContext('2d')!, { imageSmoothingQuality: 'high' }).drawImage(bitmap, 0, 0, canvas.width, canvas.height)
+  Object.assign(canvas.getContext('2d')!, { imageSmoothingQuality: 'high' }).drawImage(
+    bitmap,
+    0,
+    0,
+    canvas.width,
+    canvas.height,
+  )
   const lossless = await canvas.convertToBlob({ type: 'image/png' })
   return lossless.size <= MAX_BYTES ? lossless : canvas.convertToBlob({ type: 'image/jpeg', quality: 0.85 })
 }
@@ -38,7 +44,9 @@ export function useImageUpload(onAdded: (image: TaskImage) => void) {
       for (const file of files.filter(isImage)) {
         const blob = await fitted(file)
         const mediaType = blob.type as TaskImage['mediaType']
-        onAdded(await call('taskBoard/addImage', { name: file.name.slice(-300), mediaType, data: await base64Of(blob) }))
+        onAdded(
+          await call('taskBoard/addImage', { name: file.name.slice(-300), mediaType, data: await base64Of(blob) }),
+        )
       }
       const others = files.filter(file => !isImage(file))
       if (others.length > 0) throw new Error(t.notAnImage(others.map(({ name }) => name).join(', ')))

@@ -34,7 +34,8 @@ function File({ file, index, ...work }: Work & { file: FileChange; index: number
         {status !== 'modified' && <Badge tone={TONES[status]}>{words.fileStates[status]}</Badge>}
         {lines ? <LineCounts {...lines} /> : <Badge>{words.binary}</Badge>}
       </summary>
-      {isOpen && (size > 0 ? <FileDiff file={file} {...work} /> : <small className="dwt-file-note">{words.noLines}</small>)}
+      {isOpen &&
+        (size > 0 ? <FileDiff file={file} {...work} /> : <small className="dwt-file-note">{words.noLines}</small>)}
     </details>
   )
 }
@@ -51,7 +52,12 @@ function Page({ offset, ...work }: Work & { offset: number }) {
           {items.map((file, index) => (
             <File key={file.path} file={file} index={offset + index} {...work} />
           ))}
-          {total > next && (hasNext ? <Page offset={next} {...work} /> : <Button onClick={() => setHasNext(true)}>{words.moreFiles(total - next)}</Button>)}
+          {total > next &&
+            (hasNext ? (
+              <Page offset={next} {...work} />
+            ) : (
+              <Button onClick={() => setHasNext(true)}>{words.moreFiles(total - next)}</Button>
+            ))}
         </>
       )}
     </Loaded>

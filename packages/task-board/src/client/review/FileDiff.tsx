@@ -19,7 +19,9 @@ function stepLine(event: KeyboardEvent<HTMLElement>): void {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key]
   if (!step) return
   event.preventDefault()
-  const lines = Array.from(event.currentTarget.closest('.dwt-diff')!.querySelectorAll<HTMLElement>('button.dwt-numbers'))
+  const lines = Array.from(
+    event.currentTarget.closest('.dwt-diff')!.querySelectorAll<HTMLElement>('button.dwt-numbers'),
+  )
   lines[lines.indexOf(event.currentTarget) + step]?.focus()
 }
 

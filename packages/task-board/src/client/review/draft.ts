@@ -27,7 +27,8 @@ export function useReviewDraft({ uid, rounds }: TaskCard) {
       .filter(({ text }) => text.trim())
       .sort((a, b) => a.path.localeCompare(b.path) || a.line - b.line),
     setFeedback: (feedback: string) => setDraft(now => ({ ...now, feedback })),
-    setComment: (comment: LineComment) => setDraft(now => ({ ...now, comments: { ...now.comments, [keyOf(comment)]: comment } })),
+    setComment: (comment: LineComment) =>
+      setDraft(now => ({ ...now, comments: { ...now.comments, [keyOf(comment)]: comment } })),
     removeComment: (place: Place) =>
       setDraft(({ comments: { [keyOf(place)]: _removed, ...comments }, feedback }) => ({ feedback, comments })),
   }

@@ -33,7 +33,12 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
   })
   const file = reading.data
   const actions = (
-    <Button variant="primary" disabled={!file} busy={importing.isPending} onClick={() => importing.mutate({ text: file!.text, folders, allowCommands })}>
+    <Button
+      variant="primary"
+      disabled={!file}
+      busy={importing.isPending}
+      onClick={() => importing.mutate({ text: file!.text, folders, allowCommands })}
+    >
       {t.import}
     </Button>
   )
@@ -44,17 +49,36 @@ export function ImportDialog({ onClose }: { onClose(): void }) {
           {words.chooseFile}
         </Button>
         <small className="dw-ellipsis dw-grow">{file?.name}</small>
-        <input ref={chooser} type="file" hidden accept=".json" onChange={({ target }) => target.files?.[0] && reading.mutate(target.files[0])} />
+        <input
+          ref={chooser}
+          type="file"
+          hidden
+          accept=".json"
+          onChange={({ target }) => target.files?.[0] && reading.mutate(target.files[0])}
+        />
       </div>
       <Notice>{file ? words.willImport(file.added, file.known) : words.importHint}</Notice>
       {file?.folders.map(({ name }) => (
-        <TextField key={name} label={words.whereIs(name)} value={folders[name] ?? ''} onChange={path => setFolders({ ...folders, [name]: path })} />
+        <TextField
+          key={name}
+          label={words.whereIs(name)}
+          value={folders[name] ?? ''}
+          onChange={path => setFolders({ ...folders, [name]: path })}
+        />
       ))}
       {file && file.commands.length > 0 && (
         <>
-          <pre className="dwt-output">{file.commands.map(({ folder, purpose, command }) => `${folder} · ${words.purposes[purpose]}\n  ${command}`).join('\n')}</pre>
+          <pre className="dwt-output">
+            {file.commands
+              .map(({ folder, purpose, command }) => `${folder} · ${words.purposes[purpose]}\n  ${command}`)
+              .join('\n')}
+          </pre>
           <label className="dwt-tick">
-            <input type="checkbox" checked={allowCommands} onChange={({ target }) => setAllowCommands(target.checked)} />
+            <input
+              type="checkbox"
+              checked={allowCommands}
+              onChange={({ target }) => setAllowCommands(target.checked)}
+            />
             {words.allowCommands}
           </label>
         </>

@@ -18,13 +18,24 @@ export function QueueDialog({ settings, onClose }: { settings: QueueSettings; on
   const maxReview = wholeNumber(review, 1, TASK_LIMITS.review)
   const isReviewWrong = review.trim() !== '' && !maxReview
   const save = (
-    <Button variant="primary" disabled={!maxRunning || isReviewWrong} busy={saving.isPending} onClick={() => saving.mutate({ maxRunning, maxReview })}>
+    <Button
+      variant="primary"
+      disabled={!maxRunning || isReviewWrong}
+      busy={saving.isPending}
+      onClick={() => saving.mutate({ maxRunning, maxReview })}
+    >
       {t.save}
     </Button>
   )
   return (
     <Dialog size="small" title={words.queue} onClose={onClose} actions={save}>
-      <TextField label={words.maxRunning} inputMode="numeric" value={running} problem={!maxRunning && t.between(1, TASK_LIMITS.running)} onChange={setRunning} />
+      <TextField
+        label={words.maxRunning}
+        inputMode="numeric"
+        value={running}
+        problem={!maxRunning && t.between(1, TASK_LIMITS.running)}
+        onChange={setRunning}
+      />
       <TextField
         label={words.maxReview}
         hint={words.maxReviewHint}

@@ -50,14 +50,21 @@ export function RepositoryDialog({ cwd, onClose }: { cwd: string; onClose(): voi
               <>
                 <SelectField
                   {...field('base')}
-                  options={[...new Set(['', settings.base, ...git.branches])].map(id => ({ id, name: id || words.currentBranch }))}
+                  options={[...new Set(['', settings.base, ...git.branches])].map(id => ({
+                    id,
+                    name: id || words.currentBranch,
+                  }))}
                 />
                 <TextField {...field('setup')} placeholder="npm ci" hint={words.setupHint} />
                 <TextArea {...field('copy')} placeholder=".env" hint={words.copyHint} />
               </>
             )}
             <TextField {...field('check')} placeholder="npm test" hint={words.checkHint} />
-            <TextField {...field('checkRetries')} inputMode="numeric" problem={checkRetries === undefined && t.between(0, TASK_LIMITS.checkRetries)} />
+            <TextField
+              {...field('checkRetries')}
+              inputMode="numeric"
+              problem={checkRetries === undefined && t.between(0, TASK_LIMITS.checkRetries)}
+            />
           </>
         )}
       </Loaded>

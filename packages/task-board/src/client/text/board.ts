@@ -6,7 +6,8 @@ export const useBoardText = textHook(
   {
     refusals: REFUSALS,
     emptyTitle: 'No tasks yet',
-    emptyDetail: 'Describe a task and let an agent do it on a branch of its own. You review the diff, and merge it or send it back.',
+    emptyDetail:
+      'Describe a task and let an agent do it on a branch of its own. You review the diff, and merge it or send it back.',
     emptyColumns: {
       initialized: 'New tasks wait here',
       running: 'Nothing is running',
@@ -17,11 +18,18 @@ export const useBoardText = textHook(
     noMatch: 'No match',
     search: 'Search cards',
     show: 'Show',
-    filters: { all: 'All cards', attention: 'Needs me', agent: 'Agent tasks', manual: 'Manual tasks', archived: 'Archived' },
+    filters: {
+      all: 'All cards',
+      attention: 'Needs me',
+      agent: 'Agent tasks',
+      manual: 'Manual tasks',
+      archived: 'Archived',
+    },
     allFolders: 'All folders',
     keys: 'Drag a card, or focus it and press 1–5',
     startCard: (id: string) => `Start #${id}`,
-    mergeQuestion: (files: number, base: string) => `Approve this card, and merge its changes to ${plural(files, 'file')} into ${base}?`,
+    mergeQuestion: (files: number, base: string) =>
+      `Approve this card, and merge its changes to ${plural(files, 'file')} into ${base}?`,
     heldByCap: (cap: number) => `The queue waits: ${cap} may run at once.`,
     heldByReview: 'The queue is paused until you review some cards.',
     queue: 'Queue',
@@ -59,7 +67,13 @@ export const useBoardText = textHook(
     },
     emptyTitle: '还没有任务',
     emptyDetail: '描述任务，让智能体在独立分支上完成。你来审查差异，然后合并或退回。',
-    emptyColumns: { initialized: '新任务会出现在这里', running: '没有进行中的任务', review: '没有待审核的任务', completed: '还没有完成的任务', failed: '没有失败的任务' },
+    emptyColumns: {
+      initialized: '新任务会出现在这里',
+      running: '没有进行中的任务',
+      review: '没有待审核的任务',
+      completed: '还没有完成的任务',
+      failed: '没有失败的任务',
+    },
     noMatch: '没有匹配项',
     search: '搜索卡片',
     show: '显示',
@@ -79,7 +93,8 @@ export const useBoardText = textHook(
     chooseFile: '选择文件',
     importHint: '导入会添加卡片及其轮次、日志和图片，不会启动或替换任何内容。',
     tooLarge: megabytes => `文件超过了 ${megabytes} MB 的上限。`,
-    willImport: (added, known) => `将添加 ${count(added)} 张卡片。${known > 0 ? `看板上已有 ${count(known)} 张。` : ''}`,
+    willImport: (added, known) =>
+      `将添加 ${count(added)} 张卡片。${known > 0 ? `看板上已有 ${count(known)} 张。` : ''}`,
     whereIs: name => `“${name}”在本机的位置`,
     purposes: { setup: '初始化，在沙箱外运行', check: '检查' },
     allowCommands: '我已阅读这些命令并授权运行',

@@ -40,7 +40,10 @@ const EVENTS: Record<LogEntry['event'], [en: string, zh: string]> = {
 }
 
 const eventsIn = (language: 0 | 1) =>
-  Object.fromEntries(Object.entries(EVENTS).map(([event, names]) => [event, names[language]])) as Record<LogEntry['event'], string>
+  Object.fromEntries(Object.entries(EVENTS).map(([event, names]) => [event, names[language]])) as Record<
+    LogEntry['event'],
+    string
+  >
 
 export const useCardText = textHook(
   {
@@ -88,8 +91,15 @@ export const useCardText = textHook(
     notReported: 'Not reported',
     time: 'Time',
     created: 'Created',
-    usage: (usage: Usage) => `${plural(totalTokens(usage), 'token')} (${count(usage.output)} out, ${count(usage.cacheRead)} from cache)`,
-    causes: { start: 'First request', continue: 'Continued', feedback: 'After rejection', 'follow-up': 'Follow-up', conflict: 'Conflict' },
+    usage: (usage: Usage) =>
+      `${plural(totalTokens(usage), 'token')} (${count(usage.output)} out, ${count(usage.cacheRead)} from cache)`,
+    causes: {
+      start: 'First request',
+      continue: 'Continued',
+      feedback: 'After rejection',
+      'follow-up': 'Follow-up',
+      conflict: 'Conflict',
+    },
     prompt: 'What the agent was told',
     noRounds: 'The agent has not worked on this card yet',
     exitCode: (code: number) => `exit code ${code}`,
@@ -138,7 +148,10 @@ export const useCardText = textHook(
     atStake: '以下成果尚未合并，将被销毁：',
     unmergedCommits: (commits, branch) => `${branch} 上的 ${count(commits)} 个提交`,
     answerInSession: '请打开会话作答。',
-    cutOff: { stopped: '会话和文件保持原样。', interrupted: 'DSH 在本轮中途停止。会话和文件完好，点击“继续”即可接着做。' },
+    cutOff: {
+      stopped: '会话和文件保持原样。',
+      interrupted: 'DSH 在本轮中途停止。会话和文件完好，点击“继续”即可接着做。',
+    },
     unheard: '即将发给智能体',
     conflictWith: base => `与 ${base} 有冲突`,
     checkoutUntouched: '没有合并任何内容，你的工作区未被改动。',
@@ -156,7 +169,8 @@ export const useCardText = textHook(
     notReported: '未报告',
     time: '用时',
     created: '创建时间',
-    usage: usage => `${count(totalTokens(usage))} token（输出 ${count(usage.output)}，缓存命中 ${count(usage.cacheRead)}）`,
+    usage: usage =>
+      `${count(totalTokens(usage))} token（输出 ${count(usage.output)}，缓存命中 ${count(usage.cacheRead)}）`,
     causes: { start: '首次请求', continue: '继续', feedback: '驳回后', 'follow-up': '追加消息', conflict: '解决冲突' },
     prompt: '发给智能体的内容',
     noRounds: '智能体还没有处理这张卡片',

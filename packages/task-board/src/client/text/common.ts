@@ -5,11 +5,27 @@ export const TITLE = { en: 'Task Board', zh: '任务看板' }
 
 export const useText = textHook(
   {
-    statuses: { initialized: 'Initialized', running: 'Running', review: 'Pending Review', completed: 'Completed', failed: 'Failed' },
+    statuses: {
+      initialized: 'Initialized',
+      running: 'Running',
+      review: 'Pending Review',
+      completed: 'Completed',
+      failed: 'Failed',
+    },
     kinds: { agent: 'Agent', manual: 'Manual' },
-    phases: { preparing: 'Preparing…', setup: 'Setting up the worktree…', agent: 'The agent is working…', check: 'Running the check…' },
+    phases: {
+      preparing: 'Preparing…',
+      setup: 'Setting up the worktree…',
+      agent: 'The agent is working…',
+      check: 'Running the check…',
+    },
     waiting: { approval: 'Needs your approval', question: 'Needs your answer' },
-    checks: { passed: 'Check passed', failed: 'Check failed', 'timed-out': 'Check timed out', stopped: 'Check stopped' },
+    checks: {
+      passed: 'Check passed',
+      failed: 'Check failed',
+      'timed-out': 'Check timed out',
+      stopped: 'Check stopped',
+    },
     failures: {
       start: 'Could not start',
       setup: 'Set-up failed',
@@ -20,7 +36,14 @@ export const useText = textHook(
       interrupted: 'Interrupted',
       imported: 'Work not imported',
     },
-    prerequisiteStates: { done: 'done', open: 'open', failed: 'failed', unmerged: 'not merged', archived: 'archived', deleted: 'deleted' },
+    prerequisiteStates: {
+      done: 'done',
+      open: 'open',
+      failed: 'failed',
+      unmerged: 'not merged',
+      archived: 'archived',
+      deleted: 'deleted',
+    },
     queued: 'Queued',
     archived: 'Archived',
     conflict: 'Conflict',
@@ -61,7 +84,14 @@ export const useText = textHook(
       interrupted: '已中断',
       imported: '成果未导入',
     },
-    prerequisiteStates: { done: '已完成', open: '未完成', failed: '失败', unmerged: '未合并', archived: '已归档', deleted: '已删除' },
+    prerequisiteStates: {
+      done: '已完成',
+      open: '未完成',
+      failed: '失败',
+      unmerged: '未合并',
+      archived: '已归档',
+      deleted: '已删除',
+    },
     queued: '排队中',
     archived: '已归档',
     conflict: '有冲突',

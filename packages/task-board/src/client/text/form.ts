@@ -33,7 +33,8 @@ export const useFormText = textHook(
     base: 'Base branch',
     currentBranch: 'Whichever is checked out',
     setup: 'Set-up command',
-    setupHint: 'Runs once in each new worktree, before the agent. It runs outside the sandbox, to reach your package cache.',
+    setupHint:
+      'Runs once in each new worktree, before the agent. It runs outside the sandbox, to reach your package cache.',
     copy: 'Ignored files to copy',
     copyHint: 'One path or pattern on each line, such as **/.env.local. They are never committed.',
     check: 'Check command',
