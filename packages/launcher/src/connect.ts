@@ -5,7 +5,8 @@ import type { Transport } from '@dsh-works/kit'
 
 async function send(url: URL, init: RequestInit): Promise<Response> {
   try {
-    return await fetch(url, { ...init, redirect: 'manual' })
+    // A busy host may reset an idle connection just as it is used again, and a call that writes cannot be repeated.
+    return await fetch(url, { ...init, headers: { ...init.headers, connection: 'close' }, redirect: 'manual' })
   } catch (error) {
     init.signal?.throwIfAborted()
     throw new WorksError(

@@ -5,6 +5,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { type ModelRef, WorksError } from '@dsh-works/core'
 import { dshCommand, type DshPlace, PROFILE } from './dsh.ts'
 import { launcherFile } from './home.ts'
+import { privateStorage, withoutBrowser } from './passive.ts'
 import { type Routes, routesRow } from './routes.ts'
 
 const BOOT_TIMEOUT_MS = 120_000
@@ -39,10 +40,12 @@ export interface Host {
   stop(signal?: NodeJS.Signals): Promise<void>
 }
 
-function patchRows({ hotReload, routes = {}, defaultModel }: BootOptions): object[] {
+function patchRows(options: BootOptions, storage: string): object[] {
+  const { home, env = process.env, passive, hotReload, routes = {}, defaultModel } = options
   const rows: object[] = hotReload ? [] : [{ id: 'client-hmr', disabled: true }]
   if (Object.keys(routes).length > 0) rows.push(routesRow(routes))
   if (defaultModel) rows.push({ id: 'agent-default-model', config: defaultModel })
+  if (passive) rows.push(privateStorage(home, storage), ...(env.DSH_BIN ? [] : withoutBrowser()))
   return rows
 }
 
@@ -53,10 +56,11 @@ function bootFailure(log: string, port: number | undefined): WorksError {
 
 export async function bootHost(options: BootOptions): Promise<Host> {
   const patch = launcherFile(options.home, `patch-${randomUUID()}.json`)
+  const storage = launcherFile(options.home, `storage-${randomUUID()}`)
   const args = ['--profile', PROFILE, '--patch', patch, '--port', String(options.port ?? 0)]
   const command = dshCommand(options, options.openBrowser ? args : [...args, '--no-open'])
   mkdirSync(launcherFile(options.home), { recursive: true })
-  writeFileSync(patch, JSON.stringify(patchRows(options)))
+  writeFileSync(patch, JSON.stringify(patchRows(options, storage)))
   const preload = ['--import', `data:text/javascript,${encodeURIComponent(END_WITH_PARENT)}`]
   const child = spawn(command.file, command.file === process.execPath ? [...preload, ...command.args] : command.args, {
     cwd: options.cwd,
@@ -76,7 +80,9 @@ export async function bootHost(options: BootOptions): Promise<Host> {
   }
   for (const stream of [child.stdout, child.stderr]) stream?.setEncoding('utf8').on('data', record)
   child.on('error', error => record(`${error.message}\n`))
-  const exited = new Promise<number | null>(resolve => child.once('close', resolve))
+  const exited = new Promise<number | null>(resolve => child.once('close', resolve)).finally(() =>
+    rmSync(storage, { recursive: true, force: true }),
+  )
   void exited.then(() => printedUrl.reject(bootFailure(log, options.port)))
 
   async function stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {

@@ -1,5 +1,5 @@
 export { connect } from './connect.ts'
-export { type DshPlace, PROFILE, runDsh } from './dsh.ts'
+export { dshCommand, type DshPlace, PROFILE, runDsh } from './dsh.ts'
 export { claimHome } from './home.ts'
 export { type BootOptions, bootHost, type Host } from './host.ts'
 export { installPlugins } from './plugins.ts'

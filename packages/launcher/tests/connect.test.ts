@@ -24,3 +24,16 @@ it('logs in with the printed address, and says when the token or the plugin is m
   await expect(call('other/method', {})).rejects.toThrow('Is that plugin installed')
   await expect((await connect(origin))('known/method', {})).rejects.toThrow('as it printed it')
 })
+
+it('never sends a call on a connection that the host may be about to reset', async () => {
+  const sockets = new Set()
+  const server = createServer(({ socket }, response) => {
+    if (sockets.has(socket)) return void socket.resetAndDestroy()
+    sockets.add(socket)
+    response.end(JSON.stringify({ result: { ok: true, value: 1 } }))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void server.close())
+  const call = await connect(`http://127.0.0.1:${server.address().port}`)
+  for (let count = 0; count < 5; count++) expect(await call('known/method', {})).toEqual({ ok: true, value: 1 })
+})

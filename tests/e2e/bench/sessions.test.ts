@@ -58,9 +58,8 @@ describe('a case that is a session', () => {
     play([])
     await bench.run(agentCase(done), { targets: [ALPHA] })
     const { items } = await dsh.callHost('session.list')
-    const { archivedSessionIds } = await dsh.callHost('workspace.list')
     expect(items.length).toBeGreaterThan(0)
-    expect(items.filter(({ sessionId }) => !archivedSessionIds.includes(sessionId))).toEqual([])
+    expect(items.filter(({ origin }) => origin !== 'subagent')).toEqual([])
     expect((await bench.call('benchmark.models/list', {})).defaultModel).toEqual(FLASH)
   })
 
@@ -115,6 +114,13 @@ describe('a case that is a session', () => {
     play([bash('sleep 50')])
     expect((await bench.run(agentCase(done), { timeoutSeconds: 3 })).results).toMatchObject([
       { outcome: 'fail', stoppedBy: 'time' },
+    ])
+  })
+
+  it('is an error when the provider hangs after a tool call', async () => {
+    dsh.model.script = ({ step }) => (step === 0 ? { toolCalls: [bash('true')] } : { end: 'hang' })
+    expect((await bench.run(agentCase(done), { timeoutSeconds: 5 })).results).toMatchObject([
+      { outcome: 'error', error: { code: 'TIME_LIMIT' } },
     ])
   })
 

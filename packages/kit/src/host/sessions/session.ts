@@ -74,13 +74,13 @@ function pinModel(agentCtx: Context, target: ModelTarget): Undo[] {
   return pins
 }
 
-async function agentOf(ctx: Context, { id, resume, cwd, target }: SessionSpec) {
+async function agentOf(ctx: Context, { id, resume, cwd, target, hidden }: SessionSpec) {
   const agents = service(ctx, 'agents')
   const live = agents.get(id as SessionId)
   if (live) return { agent: live, undos: pinModel(live.ctx, target) }
 
   const presets = ctx.get('agentPresets')
-  const preset = (await presets?.resolve(target.preset))?.id
+  const preset = presets && (target.preset ?? (await presets.resolve()).id)
   const options = {
     agentOptions: selectionOf(target),
     async setup(agentCtx: Context) {
@@ -88,9 +88,11 @@ async function agentOf(ctx: Context, { id, resume, cwd, target }: SessionSpec) {
       await presets?.mount(agentCtx, preset)
     },
   }
+  // The sidebar skips a subagent's session. Archiving would hide it too, but newer hosts run no step of an archived one.
+  const meta = { cwd, ...(preset && { agentPreset: preset }), ...(hidden && { origin: 'subagent' as const }) }
   const handle = await (resume
     ? agents.resume({ resumeSessionId: id as SessionId, ...options })
-    : agents.create({ sessionId: id as SessionId, meta: { cwd, ...(preset && { agentPreset: preset }) }, ...options }))
+    : agents.create({ sessionId: id as SessionId, meta, ...options }))
   return { agent: handle.agent, undos: [] as Undo[], dispose: () => handle.dispose() }
 }
 
@@ -99,10 +101,11 @@ export async function openSession(ctx: Context, spec: SessionSpec): Promise<Sess
   const isAlone = isUnattended(spec.id)
   const permission = isAlone && spec.permission !== 'read-only' ? 'workspace-write' : spec.permission
   const system = joinSystemPrompts(spec.target, spec.system)
-  const ids: string[] = []
+  /** Only an agent that called a tool can have left a process, and looking for one takes time. */
+  const toolUsers = new Set<string>()
 
   function prepare(member: dshAgent.Agent): void {
-    ids.push(member.id)
+    undos.push(service(member.ctx, 'tools').guard(() => void toolUsers.add(member.id)))
     if (isAlone) undos.push(...limitTools(member, spec))
     if (permission) undos.push(guardEditor(ctx, member, spec.cwd))
     if (system) undos.push(...addSystemPrompt(member, system))
@@ -115,7 +118,7 @@ export async function openSession(ctx: Context, spec: SessionSpec): Promise<Sess
       else if (isAlone) endBackgroundJobs(ctx, agent)
     } finally {
       for (const undo of undos.splice(0)) undo()
-      if (dispose || isAlone) await Promise.all(ids.map(id => endLeftovers(id)))
+      if (dispose || isAlone) await Promise.all([...toolUsers].map(id => endLeftovers(id)))
     }
   }
 
@@ -136,9 +139,8 @@ export async function openSession(ctx: Context, spec: SessionSpec): Promise<Sess
     if (!spec.resume) {
       // An untitled session would spend a model call on its title.
       await ctx.get('sessionTitle')?.rename(agent.session, spec.title)
-      const workspaces = ctx.get('workspaceRegistry')
-      if (spec.hidden) await workspaces?.archiveSession(agent.id)
-      else if (spec.listed) await (await workspaces?.create(spec.cwd))?.attachSession(agent.id)
+      if (spec.listed && !spec.hidden)
+        await (await ctx.get('workspaceRegistry')?.create(spec.cwd))?.attachSession(agent.id)
     }
   } catch (error) {
     await close()

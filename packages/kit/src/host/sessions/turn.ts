@@ -32,14 +32,19 @@ export interface SessionAnswer extends ModelAnswer {
 /** DSH adds a stack to a cause that is not frozen, and then fails to record the turn's end. */
 const CANCELLED = Object.freeze({ kind: 'user' } as const)
 
+/** A request that is silent for this long, or for half the turn's time, has hung. */
+const HUNG_MS = 60_000
+
 function failureOf(
   { end, toolCalls }: Transcript,
   stoppedBy: SessionAnswer['stoppedBy'],
-  turn: Turn,
+  silentMs: number,
+  { timeoutMs = 0 }: Turn,
 ): ModelFailure | undefined {
   if (end?.kind === 'error') return isEmptyReply(end.error) ? undefined : end.error
   // A model that worked until the limit has left something to look at. One that never took a step was not reached.
-  if (stoppedBy === 'time' && toolCalls.length === 0) return timeLimitFailure(turn.timeoutMs!)
+  const isProvidersFault = toolCalls.length === 0 || silentMs > Math.min(HUNG_MS, timeoutMs / 2)
+  if (stoppedBy === 'time' && isProvidersFault) return timeLimitFailure(timeoutMs)
   if (end?.kind === 'completed' || stoppedBy) return undefined
   return { code: 'SESSION_STOPPED', message: `DSH ended the turn: ${end?.kind ?? 'no reason given'}.` }
 }
@@ -51,13 +56,6 @@ async function waitForIdle(agent: Agent, signal: AbortSignal): Promise<void> {
   await Promise.race([agent.whenIdle(), aborted]).finally(() => waited.abort())
 }
 
-async function* tap(chunks: AsyncIterable<StreamChunk>, see?: (chunk: StreamChunk) => void) {
-  for await (const chunk of chunks) {
-    see?.(chunk)
-    yield chunk
-  }
-}
-
 export async function runTurn(ctx: Context, agent: Agent, turn: Turn): Promise<SessionAnswer> {
   const { signal, timeoutMs } = turn
   while (agent.status === 'running' && !signal.aborted) await waitForIdle(agent, signal)
@@ -67,6 +65,23 @@ export async function runTurn(ctx: Context, agent: Agent, turn: Turn): Promise<S
   const efforts = new Map<string, EffortState>()
   let stoppedBy: SessionAnswer['stoppedBy']
   const cancel = () => family.forEach(member => member.cancel(CANCELLED))
+
+  /** When each open request to a model last gave anything. */
+  const heardAt = new Map<object, number>()
+  let silentMs = 0
+
+  async function* tap(chunks: AsyncIterable<StreamChunk>, see?: (chunk: StreamChunk) => void) {
+    try {
+      heardAt.set(chunks, performance.now())
+      for await (const chunk of chunks) {
+        heardAt.set(chunks, performance.now())
+        see?.(chunk)
+        yield chunk
+      }
+    } finally {
+      heardAt.delete(chunks)
+    }
+  }
 
   function join(member: Agent): void {
     family.set(member.id, member)
@@ -87,12 +102,13 @@ export async function runTurn(ctx: Context, agent: Agent, turn: Turn): Promise<S
       efforts.set(options.provider, effort)
       const chunks = withEffortFallback(ctx, options, effort, next)
       if (options.purpose) return tap(chunks, chunk => chunk.type === 'usage' && transcript.spend(chunk.usage))
-      return options.sessionId === agent.id ? tap(chunks, turn.onChunk) : chunks
+      return tap(chunks, options.sessionId === agent.id ? turn.onChunk : undefined)
     }),
   ]
   join(agent)
   const stopForTime = () => {
     stoppedBy = 'time'
+    silentMs = Math.max(0, ...[...heardAt.values()].map(at => performance.now() - at))
     cancel()
   }
   const timer = timeoutMs === undefined ? undefined : setTimeout(stopForTime, timeoutMs)
@@ -113,7 +129,7 @@ export async function runTurn(ctx: Context, agent: Agent, turn: Turn): Promise<S
 
   const { text, usage, toolCalls, end } = transcript
   if (end?.kind === 'max-tokens') stoppedBy = 'tokens'
-  const failure = failureOf(transcript, stoppedBy, turn)
+  const failure = failureOf(transcript, stoppedBy, silentMs, turn)
   const effortDropped = [...efforts.values()].some(({ dropped }) => dropped) || undefined
   return { text, usage, toolCalls, latencyMs, stoppedBy, effortDropped, failure }
 }
