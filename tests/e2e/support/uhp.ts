@@ -122,6 +122,11 @@ export async function startUhp(options = {}) {
     clientNamed,
     /** What the model received for a prompt from `play`. */
     requestsFor,
+    /** The DSH session of the latest task, as DSH lists it. */
+    async lastSession() {
+      const [{ sessionId }] = (await call('uhp.tasks/list', { limit: 1 })).items
+      return (await dsh.callHost('session.list')).items.find(item => item.sessionId === sessionId)
+    },
     get base() {
       return base
     },

@@ -229,6 +229,12 @@ describe('sessions', () => {
     ])
   })
 
+  it("each have a workspace, yet add no folder to those that DSH searches for every session's log", async () => {
+    const workspaces = new Set((await uhp.dsh.callHost('session.list')).items.map(({ cwd }) => cwd))
+    expect(workspaces.size).toBeGreaterThan(3)
+    expect(readdirSync(join(uhp.dsh.home, 'sessions'))).toHaveLength(1)
+  })
+
   it('are shared read-only, redacted and as text, until the link is revoked', async () => {
     const response = await api.run(`${play('See /home/ada/notes and sk-abcdefghij0123456789')} <script>1</script>`)
     const { id, url } = await api.ok('POST', `${sessionOf(response)}/share`)
@@ -252,9 +258,9 @@ describe('sessions', () => {
       await uhp.begin(prompt, after(first))
       const { url } = await api.ok('POST', `${sessionOf(first)}/share`)
       const { session_id: id } = first.metadata
-      const onDisk = () =>
-        globSync([`**/*${id}*/*/session.*`, `works/uhp/sessions/${id}`], { cwd: uhp.dsh.home, exclude: ['profiles'] })
-      expect(onDisk()).toHaveLength(2)
+      const { sessionId, cwd } = await uhp.lastSession()
+      const onDisk = () => globSync([`sessions/*/${sessionId}`, `works/uhp/sessions/${id}`, cwd], { cwd: uhp.dsh.home })
+      expect(onDisk()).toHaveLength(3)
       await api.ok('DELETE', `/${alias}/${id}`)
       await expect.poll(() => uhp.requestsFor(prompt)[0].state).toBe('aborted')
       for (const path of [

@@ -54,7 +54,7 @@ describe('a harness', () => {
     const prompt = play(write('a.txt', 'a'), delegate(child), 'Blocked.')
     const response = await api.run(prompt, harness)
     expect([response.status, uhp.requestsFor(grandchild).length]).toEqual(['completed', 3])
-    expect(readdirSync(join(uhp.dsh.home, 'works/uhp/sessions', response.metadata.session_id, 'workspace'))).toEqual([])
+    expect(readdirSync((await uhp.lastSession()).cwd)).toEqual([])
     for (const [{ tools, system }] of [prompt, child, grandchild].map(uhp.requestsFor)) {
       expect(tools).toContain('read')
       expect(tools.filter(tool => /^(?:write|bash|web_search)$/.test(tool))).toEqual([])

@@ -193,7 +193,7 @@ describe('a session', () => {
   it('is set up for its task though a person has it open in DSH, and is left as it was', async () => {
     const harness = await api.harness({ system_prompt: 'Be a pirate.', disabled_tools: ['write'] })
     const first = await api.run('Hi.', harness)
-    const [{ sessionId }] = (await uhp.call('uhp.tasks/list', { limit: 1 })).items
+    const { sessionId } = await uhp.lastSession()
     async function chat() {
       const text = play('Chatting.')
       await uhp.dsh.callHost('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] })

@@ -2,6 +2,9 @@
 export const migrations = [
   `CREATE TABLE listener (id INTEGER PRIMARY KEY CHECK (id = 1), settings TEXT NOT NULL) STRICT;
 
+  -- Tells this store's workspaces from those of another profile.
+  CREATE TABLE series AS SELECT lower(hex(randomblob(3))) AS name;
+
   CREATE TABLE tokens (
     id TEXT PRIMARY KEY, name TEXT NOT NULL, hash TEXT NOT NULL UNIQUE, hint TEXT NOT NULL,
     created_at INTEGER NOT NULL, used_at INTEGER
@@ -24,7 +27,7 @@ export const migrations = [
 
   -- The DSH sessions that worked for a session: its own, and those of its subagents.
   CREATE TABLE agents (
-    id TEXT PRIMARY KEY, session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE, log_path TEXT
+    id TEXT PRIMARY KEY, session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE, log_folder TEXT
   ) STRICT;
   CREATE INDEX agents_by_session ON agents (session_id);
 

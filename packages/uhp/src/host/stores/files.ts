@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Store } from '@dsh-works/kit/host'
 import { notFound } from '../../domain/errors.ts'
-import { sessionFolders, uploadsFolder } from '../folders.ts'
+import { artifactsFolder, uploadsFolder } from '../folders.ts'
 
 export interface FileRecord {
   id: string
@@ -27,7 +27,7 @@ export class Files {
   }
 
   pathOf({ id, sessionId }: Pick<FileRecord, 'id' | 'sessionId'>): string {
-    return join(sessionId ? sessionFolders(this.data, sessionId).artifacts : uploadsFolder(this.data), id)
+    return join(sessionId ? artifactsFolder(this.data, sessionId) : uploadsFolder(this.data), id)
   }
 
   /** Once its bytes are in place. */

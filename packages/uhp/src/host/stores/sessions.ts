@@ -4,6 +4,7 @@ import { notFound } from '../../domain/errors.ts'
 import { newId, type Status } from '../../domain/wire.ts'
 
 export interface SessionRecord {
+  series: string
   seq: number
   id: string
   client: string
@@ -17,8 +18,8 @@ export interface SessionRecord {
   shareId: string | null
 }
 
-const SELECT = `SELECT seq, id, client, harness_id AS harnessId, dsh_id AS dshId, title, status, created_at AS createdAt,
-  updated_at AS updatedAt, share_id AS shareId FROM sessions`
+const SELECT = `SELECT (SELECT name FROM series) AS series, seq, id, client, harness_id AS harnessId,
+  dsh_id AS dshId, title, status, created_at AS createdAt, updated_at AS updatedAt, share_id AS shareId FROM sessions`
 
 export class Sessions {
   private readonly store: Store
@@ -66,12 +67,12 @@ export class Sessions {
     this.store.durably(() => this.store.run('UPDATE sessions SET share_id = ? WHERE id = ?', shareId, id))
   }
 
-  addAgent(sessionId: string, agentId: string, logPath: string | undefined): void {
-    this.store.run('REPLACE INTO agents VALUES (?, ?, ?)', agentId, sessionId, logPath ?? null)
+  addAgent(sessionId: string, agentId: string, logFolder: string | undefined): void {
+    this.store.run('REPLACE INTO agents VALUES (?, ?, ?)', agentId, sessionId, logFolder ?? null)
   }
 
-  agents(sessionId: string): { id: string; logPath: string | null }[] {
-    return this.store.all('SELECT id, log_path AS logPath FROM agents WHERE session_id = ?', sessionId)
+  agents(sessionId: string): { id: string; logFolder: string | null }[] {
+    return this.store.all('SELECT id, log_folder AS logFolder FROM agents WHERE session_id = ?', sessionId)
   }
 
   /** It is unreadable from here on. Its row stays until `erase`, so that a crash cannot strand its files. */

@@ -33,7 +33,8 @@ async function scan(workspace: string): Promise<Map<string, string>> {
 }
 
 /** On disk, so that the files of a task that a crash cut off are found too. */
-export async function takeBaseline({ workspace, baseline }: SessionFolders): Promise<void> {
+export async function takeBaseline({ root, workspace, baseline }: SessionFolders): Promise<void> {
+  await mkdir(root, { recursive: true })
   await writeFile(baseline, JSON.stringify([...(await scan(workspace))]))
 }
 
@@ -49,7 +50,7 @@ async function copyWithoutKeys(from: string, to: string, scrub: (text: string) =
 }
 
 export async function collectArtifacts({ data, files }: Host, session: SessionRecord, scrub: (text: string) => string) {
-  const { workspace, baseline, artifacts } = sessionFolders(data, session.id)
+  const { workspace, baseline, artifacts } = sessionFolders(data, session)
   const kept: FileRecord[] = []
   const warnings: string[] = []
   // There is none, or half of one, if the task ended before its agent began.

@@ -9,6 +9,7 @@ import type { Running } from '../stores/responses.ts'
 import type { SessionRecord } from '../stores/sessions.ts'
 import { collectArtifacts } from './artifacts.ts'
 import { logged, STOPPED } from './outcome.ts'
+import { draftOf } from './source.ts'
 
 /** Keeps the output and the files that the task had made. */
 export async function settleOrphan(host: Host, { id, sessionId, isCancelled }: Running): Promise<void> {
@@ -28,16 +29,19 @@ export async function settleOrphan(host: Host, { id, sessionId, isCancelled }: R
   responses.finish({ ...head, ...STOPPED[isCancelled ? 'cancel' : 'shutdown'] }, items, 0)
 }
 
+const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 })
+
 export async function eraseSession({ ctx, data, sessions }: Host, session: SessionRecord): Promise<void> {
   // DSH cannot delete a session. It is taken out of the sidebar, which DSH refuses for one that it never stored.
   await ctx
     .get('workspaceRegistry')
     ?.archiveSession(session.dshId as SessionId)
     .catch(() => {})
-  for (const { id, logPath } of sessions.agents(session.id)) {
+  for (const { id, logFolder } of sessions.agents(session.id)) {
     // DSH still writes to the log of a session that a person has open.
-    if (logPath && !ctx.get('agents')?.get(id as SessionId)) await rm(logPath, { force: true })
+    if (logFolder && !ctx.get('agents')?.get(id as SessionId)) await remove(logFolder)
   }
-  await rm(sessionFolders(data, session.id).root, { recursive: true, force: true, maxRetries: 3 })
+  const { root, workspace } = sessionFolders(data, session)
+  await Promise.all([root, workspace, draftOf(workspace)].map(remove))
   sessions.erase(session.id)
 }

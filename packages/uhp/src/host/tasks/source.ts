@@ -47,11 +47,13 @@ async function fill(target: string, { folder, ref }: Source, signal: AbortSignal
   await git(target, ['checkout', '--quiet', '--detach', commit], signal)
 }
 
+export const draftOf = (workspace: string): string => `${workspace}.new`
+
 export async function ensureWorkspace(path: string, source: Source | undefined, signal: AbortSignal): Promise<void> {
   if (existsSync(path)) return
   if (!source) return void (await mkdir(path, { recursive: true }))
   // Renamed into place, so that a later task never takes half a copy for the workspace.
-  const draft = `${path}.new`
+  const draft = draftOf(path)
   await rm(draft, { recursive: true, force: true })
   await mkdir(draft, { recursive: true })
   await fill(draft, source, signal)

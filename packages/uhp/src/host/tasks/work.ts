@@ -1,4 +1,6 @@
 /** Runs one task as a turn of its DSH session, set up as its harness says. The agent is released afterwards. */
+import { existsSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import { messageOf, type ModelTarget, type Redactor } from '@dsh-works/core'
 import { type Context, openSession, service, type Turn } from '@dsh-works/kit/host'
@@ -59,20 +61,16 @@ async function connectAll(task: Task, { servers, redactor }: Plan): Promise<Conn
 }
 
 /** False for a session whose earlier tasks all ended before DSH wrote anything. */
-async function hasHistory({ ctx, sessions }: Host, { session }: Task): Promise<boolean> {
-  if (sessions.agents(session.id).length === 0) return false
-  const query = ctx.get('sessionQuery') as { readSession(id: string): Promise<unknown> }
-  return query.readSession(session.dshId).then(
-    () => true,
-    () => false,
-  )
+function hasHistory({ sessions }: Host, { session }: Task): boolean {
+  const agent = sessions.agents(session.id).find(({ id }) => id === session.dshId)
+  return agent !== undefined && (agent.logFolder === null || existsSync(agent.logFolder))
 }
 
-function logPathOf(ctx: Context, agent: Agent): string | undefined {
-  const logs = ctx.get('sessionPersistence') as { locate?(header: object): { kind: string; path: string } | undefined }
-  const place = logs.locate?.(agent.session.header)
-  // Another backend may keep every session in one file.
-  return place?.kind === 'jsonl' ? place.path : undefined
+/** The folder that holds this agent's log and nothing else, if DSH's storage has one. */
+function logFolderOf(ctx: Context, agent: Agent): string | undefined {
+  const logs = ctx.get('sessionPersistence') as { locate?(header: object): { path: string } | undefined }
+  const folder = dirname(logs.locate?.(agent.session.header)?.path ?? '')
+  return basename(folder) === agent.id ? folder : undefined
 }
 
 /** Turns what the agent says and does into the task's output and usage. */
@@ -104,15 +102,11 @@ function recorder({ output, head }: Task) {
 export async function work(host: Host, task: Task, plan: Plan): Promise<Outcome> {
   const { ctx, sessions } = host
   const { session, signal } = task
-  const folders = sessionFolders(host.data, session.id)
+  const folders = sessionFolders(host.data, session)
   await ensureWorkspace(folders.workspace, plan.harness.source, signal)
   // Spliced, so that their bytes are not held for as long as the task runs.
   const prompt = await placeInputs(folders.workspace, plan.prompt, plan.inputs.splice(0), text => task.warn(text))
-  const [skills, resume] = await Promise.all([
-    installSkills(folders.skills, plan.skills.splice(0)),
-    hasHistory(host, task),
-    takeBaseline(folders),
-  ])
+  const [skills] = await Promise.all([installSkills(folders.skills, plan.skills.splice(0)), takeBaseline(folders)])
   const isDisabled = disabledBy(plan.harness.config.disabledTools)
   const connections = await connectAll(task, plan)
   try {
@@ -122,7 +116,7 @@ export async function work(host: Host, task: Task, plan: Plan): Promise<Outcome>
       .filter(tool => !isDisabled(tool.ownName) && !isDisabled(tool.definition.name))
     const opened = await openSession(ctx, {
       id: session.dshId,
-      resume,
+      resume: hasHistory(host, task),
       title: session.title,
       cwd: folders.workspace,
       target: plan.target,
@@ -130,7 +124,7 @@ export async function work(host: Host, task: Task, plan: Plan): Promise<Outcome>
       keepTools: ['subagent', 'subagent_fork', 'web_search'],
       withholds: isDisabled,
       equip(agent) {
-        sessions.addAgent(session.id, agent.id, logPathOf(ctx, agent))
+        sessions.addAgent(session.id, agent.id, logFolderOf(ctx, agent))
         return [
           ...tools.map(({ definition }) => service(agent.ctx, 'tools').register(definition)),
           ...skills.map(skill => service(agent.ctx, 'skills').register(skill)),
