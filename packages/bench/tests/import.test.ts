@@ -153,7 +153,6 @@ it.each<[filename: string, message: RegExp, text: string]>([
   ['a.csv', /line 2: .*counted from 0 or .*counted from 1/, 'q,options,answer\nx,p|r|s,1'],
   ['a.csv', /line 2: .*text or a position/, 'q,options,answer\nx,3|2|1,3'],
   ['a.csv', /line 3: the answer "D" is none of the options/, 'q,options,answer\nx,p|r,A\nx,p|r,D'],
-  ['a.csv', /line 2: "icontains:hi" is a promptfoo assertion/, 'question,__expected\nx,icontains:hi'],
   ['a.csv', /at most 100,000/, `question\n${'x\n'.repeat(BENCH_LIMITS.cases + 1)}`],
   ['a.jsonl', /at most 100,000/, '{}\n'.repeat(BENCH_LIMITS.cases + 1)],
   ['a.jsonl', /larger than 64 MiB/, '问'.repeat(BENCH_LIMITS.fileBytes / 2)],
@@ -164,16 +163,12 @@ it.each<[filename: string, message: RegExp, text: string]>([
     /line 2: the answer "1 or 2" is not/,
     jsonl({ q: 'x', answer: '#### 1' }, { q: 'x', answer: '#### 1 or 2' }),
   ],
-  ['a.jsonl', /line 1: .*several values/, jsonl({ q: 'x', answer: ['a', 'b'] })],
   ['a.jsonl', /Git LFS pointer/, 'version https://git-lfs.github.com/spec/v1\nsize 1'],
-  ['a.jsonl', /HumanEval/, jsonl({ prompt: 'def f():', entry_point: 'f', test: '' })],
-  ['a.jsonl', /chat messages/, jsonl({ input: [{ role: 'user', content: 'x' }], ideal: 'y' })],
   ['a.jsonl', /promptfoo tests/, jsonl({ vars: {}, assert: [] })],
   ['a.json', /line 3: this is not valid JSON/, '{\n  "name": "a long name",\n  "cases": [oops]\n}'],
   ['a.json', /cases of a suite/, '[{"prompt": "x", "checks": []}]'],
   ['a.json', /nested more than 64/, `{"cases":${'['.repeat(50_000)}1.0${']'.repeat(50_000)}}`],
   ['a.yaml', /nested/, '['.repeat(50_000)],
-  ['a.yaml', /promptfoo config/, 'prompts: [x]\ntests: [{ vars: {} }]'],
   ['a.yaml', /aliases expand/, aliasBomb],
   ['a.yaml', /line 1: the alias \*a has no anchor/, 'cases: &a [*a]'],
   ['a.yaml', /line 5: the key "id" is given twice/, yamlSuite('- id: a\n  id: b')],
@@ -201,7 +196,7 @@ describe('previews', () => {
   ])('keep the columns when the mapping %j does not work', (mapping, problem) => {
     const preview = previewFile({ ...file, mapping })
     expect(preview).toEqual({
-      table: { columns, mapping },
+      table: { columns, mapping: mapping ?? {} },
       problem: expect.stringMatching(problem),
       sample: [],
       warnings: [],
@@ -214,4 +209,83 @@ describe('previews', () => {
       sample: [{ prompt: 'x' }, { prompt: 'x', reference: 'y' }],
     })
   })
+})
+
+describe('a mapping that settles what the rows cannot', () => {
+  const options = 'question,A,B,C,answer\nx,p,q,r,1\ny,p,q,r,2'
+  it.each([
+    [options, { answerAs: 'index-from-0' }, ['B', 'C']],
+    [options, { answerAs: 'index-from-1' }, ['A', 'B']],
+    ['question,A,B,answer\nx,2,1,1', { answerAs: 'text' }, ['B']],
+    ['q;answer\nx;1.234', { decimalMark: '.' }, [1.234]],
+    ['q;answer\nx;1.234', { decimalMark: ',' }, [1234]],
+    ['q,answer\nx,"1,234"', { decimalMark: ',' }, [1.234]],
+  ] as const)('%j under %j', (text, mapping, values) => {
+    expect(casesIn('a.csv', text, mapping).map(({ checks }) => checks[0])).toMatchObject(
+      values.map(value => ({ value })),
+    )
+  })
+
+  it('is refused where the rows contradict it', () => {
+    expect(() => casesIn('a.csv', 'question,A,B,answer\nx,p,q,0', { answerAs: 'index-from-1' })).toThrow(
+      /none of the options/,
+    )
+  })
+
+  it('builds the prompt from a template, and never reads a cell as one', () => {
+    const text = 'name,topic,answer\n{{ topic }},tea,7'
+    expect(casesIn('a.csv', text, { template: '{{ name }} on {{ topic | upper }}' })).toMatchObject([
+      { prompt: '{{ topic }} on TEA', checks: [{ type: 'number', value: 7 }] },
+    ])
+    expect(() => casesIn('a.csv', text, { template: '{{ nome }}' })).toThrow(/line 2: .*no column "nome"/)
+  })
+})
+
+describe('data sets', () => {
+  const message = (role, content, name?) => ({ role, content, name })
+
+  it("reads OpenAI evals' examples as earlier turns, and any of several answers as right", () => {
+    const input = [
+      message('system', 'Be brief.'),
+      message('system', '1 + 1?', 'example_user'),
+      message('system', '{{ 2 }}', 'example_assistant'),
+      message('user', [{ type: 'text', text: 'A primary colour?' }]),
+    ]
+    expect(casesIn('a.jsonl', jsonl({ input, ideal: ['red', 'blue'] }))).toMatchObject([
+      {
+        system: 'Be brief.',
+        history: [
+          { role: 'user', content: '1 + 1?' },
+          { role: 'assistant', content: '{{ 2 }}' },
+        ],
+        prompt: 'A primary colour?',
+        checks: [{ type: 'any', checks: [{ value: 'red' }, { value: 'blue' }] }],
+      },
+    ])
+  })
+
+  it('asks a lone system message, and says so', () => {
+    const { suite, warnings } = importFile({
+      filename: 'a.jsonl',
+      text: jsonl({ input: [message('system', 'Q')], ideal: 1 }),
+    })
+    expect(suite.cases).toEqual([{ id: '1', prompt: 'Q', checks: [{ type: 'number', value: 1 }], reference: '1' }])
+    expect(warnings).toEqual([expect.stringContaining("sent as the user's")])
+  })
+
+  it("reads MMLU's files, which have no header", () => {
+    expect(casesIn('a.csv', 'One?,p,q,r,s,B\nTwo?,p,q,r,s,D')).toMatchObject([
+      { prompt: expect.stringMatching(/^One\?\n\nA\. p/), checks: [{ value: 'B' }] },
+      { checks: [{ value: 'D' }] },
+    ])
+  })
+
+  it.each([
+    [/end with the assistant's turn/, { input: [message('user', 'Q'), message('assistant', 'A')] }],
+    [/role "tool"/, { input: [message('tool', 'Q')] }],
+    [/part of type "image_url"/, { input: [message('user', [{ type: 'image_url' }])] }],
+    [/several options are marked right/, { input: 'Q', choices: ['p', 'q'], target: ['A', 'B'] }],
+    [/neither a value nor a list/, { input: 'Q', target: { a: 1 } }],
+    [/does not start a Python function named "f"/, { prompt: 'function f() {', entry_point: 'f', test: '' }],
+  ])('refuses with %s', (cause, row) => expect(() => casesIn('a.jsonl', jsonl(row))).toThrow(cause))
 })

@@ -6,7 +6,7 @@ import { type HostChoice, hostCommand, withHost } from '../host.ts'
 import { note, print, printJson, printTable } from '../output.ts'
 import { type Bench, followRun, outOption, showRun } from './report.ts'
 import { runCommand } from './run.ts'
-import { mapOption, noteCommands, noteImport, readSuiteFile } from './suite-file.ts'
+import { mapOption, noteCommands, noteImport, partialOption, readSuiteFile, withSiblings } from './suite-file.ts'
 import { workerCommand } from './worker.ts'
 
 const LISTED_RUNS = 20
@@ -15,14 +15,15 @@ const withBench = (choice: HostChoice, work: (bench: Bench) => Promise<void>) =>
   withHost(choice, transport => work(createClient<BenchApi>(transport)))
 
 const importCommand = () =>
-  hostCommand('import', 'add a suite from a JSON, YAML, JSONL or CSV file')
+  hostCommand('import', 'add a suite, a promptfoo config or a data set, from JSON, YAML, JSONL or CSV')
     .argument('<file>')
     .option('--name <name>', "the suite's name")
     .addOption(mapOption())
+    .addOption(partialOption())
     .action(async (path, options) => {
-      const file = { ...readSuiteFile(path, options.map), name: options.name }
+      const file = { ...readSuiteFile(path, options), name: options.name }
       await withBench(options, async bench => {
-        const { suite, ...notes } = await bench('benchmark.suites/import', file)
+        const { suite, ...notes } = await bench('benchmark.suites/import', await withSiblings(bench, path, file))
         noteImport(notes)
         noteCommands(await bench('benchmark.suites/commands', { id: suite.id }), false)
         if (options.json) {

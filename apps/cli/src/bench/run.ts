@@ -17,7 +17,7 @@ import { hostCommand, withHost } from '../host.ts'
 import { readSettings, repeatable, wholeNumber } from '../input.ts'
 import { note } from '../output.ts'
 import { type Bench, followRun, outOption } from './report.ts'
-import { mapOption, noteCommands, noteImport, readSuiteFile } from './suite-file.ts'
+import { mapOption, noteCommands, noteImport, partialOption, readSuiteFile, withSiblings } from './suite-file.ts'
 
 const TargetsFile = z.strictObject({ targets: z.array(RunTarget).default([]), judge: ModelTarget.optional() })
 const concurrency = wholeNumber(1, BENCH_LIMITS.concurrency)
@@ -73,10 +73,11 @@ export const runCommand = () =>
     .option('--allow-commands', "authorise the suite's commands")
     .option('--folder <path>', "what the cases' agent.folder is relative to; the file's own folder otherwise")
     .addOption(mapOption())
+    .addOption(partialOption())
     .addOption(outOption())
     .action(async (source, options) => {
       const isFile = existsSync(source) && !statSync(source).isDirectory()
-      const file = isFile ? readSuiteFile(source, options.map) : undefined
+      const file = isFile ? readSuiteFile(source, options) : undefined
       const listed = options.targets ? readSettings(options.targets, TargetsFile) : undefined
       const targets = [...(listed?.targets ?? []), ...(options.model ?? []).map(parseModelName)]
       const judge = options.judge ? parseModelName(options.judge) : listed?.judge
@@ -89,7 +90,7 @@ export const runCommand = () =>
         const { provider, model } = targets[0]!
         const flows = (options.flow ?? []).map(id => ({ provider, model, flow: { id } }))
         const run = await bench('benchmark.runs/start', {
-          file,
+          file: file && (await withSiblings(bench, source, file)),
           suiteId: suite?.id,
           targets: [...targets, ...flows],
           redis: options.redis,

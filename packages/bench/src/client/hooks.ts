@@ -6,6 +6,10 @@ const runTopic = ({ id }: { id: string }) => `run:${id}`
 
 export const { useAction, useApi, useCall, useQueryOf } = apiHooks<BenchApi>({
   'benchmark.suites/list': () => 'suites',
+  'benchmark.suites/cases': () => 'suites',
+  'benchmark.suites/commands': () => 'suites',
+  'benchmark.suites/outline': () => 'suites',
+  'benchmark.suites/case': () => 'suites',
   'benchmark.runs/list': () => 'runs',
   'benchmark.runs/get': runTopic,
   'benchmark.runs/grid': runTopic,

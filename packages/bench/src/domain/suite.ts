@@ -1,11 +1,12 @@
 /** What makes a suite runnable beyond its schema, and what can be told about it before a run. */
+import { hash } from 'node:crypto'
 import { BENCH_LIMITS, BenchmarkCase, BenchmarkSuite, messageOf, parseOrRefuse, WorksError } from '@dsh-works/core'
 import type { Check } from '@dsh-works/core'
 import { assertShallow } from '@dsh-works/kit/documents/text'
 import { renderTemplate } from '@dsh-works/kit/template'
 import * as z from 'zod'
 import type { RenderedCase, SuiteCommand, SuiteSummary } from '../api.ts'
-import { assertUsable } from './checks/text.ts'
+import { assertUsable, isTextCheck } from './checks/text.ts'
 
 const SCHEMA_VERSION = BenchmarkSuite.shape.schemaVersion.value
 
@@ -15,7 +16,7 @@ const SuiteOutline = BenchmarkSuite.extend({ cases: z.array(z.unknown()).min(1).
 const fieldOf = (value: unknown, name: string): unknown => (value as Record<string, unknown> | null | undefined)?.[name]
 
 /** Runs `step`, and puts `place` before the message of whatever it throws. */
-function at<Result>(place: string, step: () => Result): Result {
+export function at<Result>(place: string, step: () => Result): Result {
   try {
     return step()
   } catch (error) {
@@ -24,8 +25,8 @@ function at<Result>(place: string, step: () => Result): Result {
 }
 
 function assertRunnable(check: Check, { agent }: BenchmarkCase): void {
-  if (check.type === 'rubric') return
-  if (check.type !== 'file' && check.type !== 'tool-call' && check.type !== 'command') return assertUsable(check)
+  if (isTextCheck(check)) return assertUsable(check)
+  if (check.type !== 'file' && check.type !== 'tool-call' && check.type !== 'command') return
   if (check.type !== 'command' && !agent) {
     throw new WorksError('invalid', `a ${check.type} check needs a session with tools. Add "agent": {} to the case.`)
   }
@@ -33,7 +34,7 @@ function assertRunnable(check: Check, { agent }: BenchmarkCase): void {
   if (expect) at('expect', () => assertUsable(expect))
 }
 
-function parseCase(value: unknown, place: string): BenchmarkCase {
+export function parseCase(value: unknown, place: string): BenchmarkCase {
   const parsed = parseOrRefuse(BenchmarkCase, value, place)
   const { prompt } = at(place, () => renderCase(parsed))
   if (!prompt.trim()) throw new WorksError('invalid', `${place}: the prompt is empty.`)
@@ -86,18 +87,33 @@ export const summarizeSuite = ({ name, description, cases }: BenchmarkSuite): Om
   needsFolder: cases.some(({ agent }) => agent?.folder !== undefined),
 })
 
-/** The same command with other checker files does something else, so it is listed apart. */
+const isData = ([path]: [string, string]): boolean => path.endsWith('.json')
+
+/** The same command with other code does something else, so it is listed apart. With other data, it is listed once. */
 export function commandsOf(suite: BenchmarkSuite): SuiteCommand[] {
-  const groups = new Map<string, SuiteCommand>()
+  const groups = new Map<string, { listed: SuiteCommand; seen: Set<string> }>()
   for (const { id, checks, agent, checkerFiles } of suite.cases) {
-    const files = { ...agent?.files, ...checkerFiles }
     const commands = new Set(checks.flatMap(check => (check.type === 'command' ? check.command : [])))
+    if (commands.size === 0) continue
+    const files = Object.entries({ ...agent?.files, ...checkerFiles })
+    const code = hash(
+      'sha256',
+      JSON.stringify(files.filter(file => !isData(file)).sort(([a], [b]) => (a < b ? -1 : 1))),
+    )
     for (const command of commands) {
-      const key = JSON.stringify([command, Object.entries(files).sort(([a], [b]) => (a < b ? -1 : 1))])
-      const group = groups.get(key)
-      if (group) group.caseIds.push(id)
-      else groups.set(key, { command, files, caseIds: [id] })
+      const known = groups.get(code + command)
+      const { listed, seen } = known ?? {
+        listed: { command, files: Object.fromEntries(files), caseIds: [] as string[] } as SuiteCommand,
+        seen: new Set<string>(),
+      }
+      groups.set(code + command, { listed, seen })
+      listed.caseIds.push(id)
+      for (const [path, text] of files.filter(isData)) {
+        const key = JSON.stringify([path, text])
+        if (known && !seen.has(key)) (listed.otherData ??= []).push({ caseId: id, path, text })
+        seen.add(key)
+      }
     }
   }
-  return [...groups.values()]
+  return Array.from(groups.values(), ({ listed }) => listed)
 }

@@ -98,7 +98,13 @@ async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: 
   if (!isAnswered() || (hasCommand(testCase) && !saidNothing(attempt, draft))) {
     const jobId = newSessionId('unattended')
     const cutOff = interrupted(draft, isAnswered() ? 'the command' : target.flow ? 'the flow' : 'the session')
-    const action = { jobId, testCase, target, output: isAnswered() ? draft.output : undefined }
+    const action = {
+      jobId,
+      testCase,
+      target,
+      output: isAnswered() ? draft.output : undefined,
+      latencyMs: draft.latencyMs,
+    }
     const done = await context.act(action, () => context.checkpoint(position, cutOff, 'acting', jobId))
     if (done.interrupted) return cutOff
     if (done.answer) draft = withAnswer(context, draft, done.answer)
@@ -108,7 +114,10 @@ async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: 
   }
   if (saidNothing(attempt, draft)) return { ...draft, checks: testCase.checks.map(() => ({ status: 'unreadable' })) }
   try {
-    return { ...draft, checks: draft.checks ?? (await runChecks(testCase, { output: draft.output })) }
+    return {
+      ...draft,
+      checks: draft.checks ?? (await runChecks(testCase, { output: draft.output, latencyMs: draft.latencyMs })),
+    }
   } catch (error) {
     return uncheckable(draft, messageOf(error))
   }
@@ -161,6 +170,7 @@ async function withVerdicts(context: AttemptContext, attempt: Attempt, start: Dr
 }
 
 function reasonToSkip({ checks }: RenderedCase, allowCommands: boolean, isJudged: boolean): BenchmarkResult['skipped'] {
+  if (checks.some(({ type }) => type === 'unsupported')) return 'unsupported-check'
   if (hasCommand({ checks }) && !allowCommands) return 'commands-not-authorised'
   if (isJudged) return undefined
   if (checks.some(({ type }) => type === 'rubric')) return 'needs-judge'

@@ -12,9 +12,10 @@ const KEPT_OUTPUT_CHARS = 2_000
 const didNotStart = ({ exitCode, stderr }: CommandResult): boolean =>
   (exitCode === 126 || exitCode === 127) && /^(?:\S*\/)?(?:ba)?sh: /m.test(stderr)
 
-/** A case that has no session and no command is checked by its `output` alone. */
+/** A case that has no session and no command is checked by its `output` and `latencyMs` alone. */
 export interface Evidence {
   output: string
+  latencyMs: number | undefined
   toolCalls: readonly ToolCall[]
   workspace: Pick<Workspace, 'read' | 'write'>
   /** Runs in the workspace, with the answer as standard input. */
@@ -48,6 +49,11 @@ function checkToolCall(check: CheckOf<'tool-call'>, { toolCalls }: Evidence): Ch
   return judged(call !== undefined, check, call && `${call.name} ${call.arguments}`.slice(0, KEPT_OUTPUT_CHARS))
 }
 
+function checkLatency(check: CheckOf<'latency'>, { latencyMs }: Evidence): CheckResult {
+  if (latencyMs === undefined) throw new Error('The latency of this answer is not known.')
+  return judged(latencyMs <= check.maxMs, check, `${Math.ceil(latencyMs)} ms`)
+}
+
 async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Promise<CheckResult> {
   const seconds = check.timeoutSeconds ?? DEFAULT_COMMAND_SECONDS
   const ran = await evidence.run(check.command, seconds * 1000)
@@ -55,13 +61,14 @@ async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Prom
   const output = `${stdout}\n${stderr}`.trim().slice(-KEPT_OUTPUT_CHARS)
   if (timedOut) return { status: 'fail', found: `stopped after ${seconds} s\n${output}`.trim() }
   if (didNotStart(ran)) throw new Error(`The command could not be started. ${output}`)
+  if (exitCode === check.errorExitCode) throw new Error(`The check itself is broken. ${output}`)
   const holds = exitCode === 0 && meets(check.expect, stdout).status === 'pass'
   return judged(holds, check, `exit code ${exitCode ?? 'none'}\n${output}`.trim())
 }
 
 export async function runChecks(
   testCase: RenderedCase,
-  given: Evidence | Pick<Evidence, 'output'>,
+  given: Evidence | Pick<Evidence, 'output' | 'latencyMs'>,
 ): Promise<CheckResult[]> {
   const evidence = given as Evidence
   const { checks, prompt, checkerFiles } = testCase
@@ -70,6 +77,8 @@ export async function runChecks(
     if (check.type === 'file') results[index] = await checkFile(check, evidence)
     else if (check.type === 'tool-call') results[index] = checkToolCall(check, evidence)
     else if (check.type === 'rubric') results[index] = { status: 'pending' }
+    else if (check.type === 'latency') results[index] = checkLatency(check, evidence)
+    else if (check.type === 'unsupported') throw new Error(`This check cannot be made: ${check.value}.`)
     else if (check.type !== 'command') results[index] = checkText(check, evidence.output, { prompt })
   }
   // Commands come last, so that neither they nor their files can change what a file check sees.

@@ -19,6 +19,8 @@ export interface Action {
   testCase: RenderedCase
   target: RunTarget
   output?: string
+  /** Of `output`. */
+  latencyMs?: number
   timeoutMs: number
   /** What the case's `agent.folder` is relative to. */
   folder?: string
@@ -72,7 +74,9 @@ async function act(ctx: Context, action: Action, signal: AbortSignal): Promise<A
     const output = action.output ?? answer!.text
     const run = (command: string, timeoutMs: number) =>
       runCommand(ctx, { command, timeoutMs, cwd: workspace.path, stdin: output, jobId, signal })
-    return { answer, checks: await runChecks(testCase, { output, toolCalls: answer?.toolCalls ?? [], workspace, run }) }
+    const { latencyMs } = answer ?? action
+    const evidence = { output, latencyMs, toolCalls: answer?.toolCalls ?? [], workspace, run }
+    return { answer, checks: await runChecks(testCase, evidence) }
   } catch (error) {
     signal.throwIfAborted()
     return { answer, problem: messageOf(error) }

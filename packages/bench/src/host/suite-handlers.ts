@@ -1,6 +1,16 @@
 /** The methods of `benchmark.suites`. */
 import { type Context, createRedactor, type Handlers } from '@dsh-works/kit/host'
 import type { suiteMethods } from '../api.ts'
+import {
+  FIRST_CASE,
+  outlineOf,
+  readCase,
+  tryCase,
+  withCase,
+  withHeading,
+  withoutCase,
+  withRevision,
+} from '../domain/editing.ts'
 import { importFile, previewFile } from '../domain/import/index.ts'
 import { commandsOf, renderCase } from '../domain/suite.ts'
 import { exportSuite } from './export.ts'
@@ -18,6 +28,28 @@ export const suiteHandlers = (ctx: Context, suites: SuiteStore): Handlers<typeof
     const imported = importFile(file)
     return { ...imported, suite: suites.add(imported.suite) }
   },
+  'benchmark.suites/outline': ({ id, search, offset, limit }) => outlineOf(suites.get(id), search, offset, limit),
+  'benchmark.suites/case': ({ id, caseId }) => {
+    const found = suites.get(id).cases.find(testCase => testCase.id === caseId)
+    return found ? withRevision(found) : null
+  },
+  'benchmark.suites/create': ({ copyOf, ...heading }) =>
+    suites.create({
+      schemaVersion: 1,
+      ...heading,
+      cases: copyOf === undefined ? [FIRST_CASE] : suites.get(copyOf).cases,
+    }),
+  'benchmark.suites/rename': ({ id, was, ...heading }) => suites.change(id, suite => withHeading(suite, heading, was)),
+  'benchmark.suites/saveCase': ({ id, case: written, replaces }) => {
+    const testCase = readCase(written)
+    suites.change(id, suite => withCase(suite, testCase, replaces))
+    return withRevision(testCase)
+  },
+  'benchmark.suites/deleteCase': ({ id, ...expected }) => {
+    suites.change(id, suite => withoutCase(suite, expected))
+    return {}
+  },
+  'benchmark.suites/try': ({ case: written, answer }) => tryCase(written, answer),
   'benchmark.suites/export': async ({ id, format }) => exportSuite(suites.get(id), format, await createRedactor(ctx)),
   'benchmark.suites/delete': ({ id }) => {
     suites.delete(id)

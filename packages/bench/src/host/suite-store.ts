@@ -1,5 +1,5 @@
-/** The built-in suites and the imported ones. */
-import { createHash } from 'node:crypto'
+/** The built-in suites and the user's own. */
+import { hash, randomUUID } from 'node:crypto'
 import { type BenchmarkSuite, WorksError } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
 import type { SuiteSummary } from '../api.ts'
@@ -15,6 +15,8 @@ export const slugOf = (name: string): string =>
     ?.join('-')
     .slice(0, 40) ?? 'suite'
 
+const idOf = ({ name }: BenchmarkSuite, digest: string): string => `${slugOf(name)}-${digest.slice(0, 10)}`
+
 export class SuiteStore {
   private readonly store: Store
 
@@ -22,7 +24,7 @@ export class SuiteStore {
     this.store = store
   }
 
-  /** Built-in suites first, then the imported ones from the newest. */
+  /** Built-in suites first, then the others from the newest. */
   list(): SuiteSummary[] {
     const imported = this.store.all<{ summary: string }>('SELECT summary FROM suites ORDER BY seq DESC')
     return [
@@ -38,20 +40,38 @@ export class SuiteStore {
     return JSON.parse(row.body) as BenchmarkSuite
   }
 
-  /** The id follows from the content, so an import never replaces another suite and never doubles one. */
+  /** The id follows from the content, so an import never doubles a suite. One that was edited since is left as it is. */
   add(suite: BenchmarkSuite): SuiteSummary {
     const body = JSON.stringify(suite)
-    const id = `${slugOf(suite.name)}-${createHash('sha256').update(body).digest('hex').slice(0, 10)}`
-    const summary = { id, builtIn: false, ...summarizeSuite(suite) }
-    this.store.durably(() => {
-      this.store.run(
-        'INSERT OR IGNORE INTO suites (id, summary, body) VALUES (?, ?, ?)',
-        id,
-        JSON.stringify(summary),
-        body,
-      )
-      this.store.touch('suites')
+    return this.store.durably(() => {
+      for (let seed = body; ;) {
+        const id = idOf(suite, (seed = hash('sha256', seed)))
+        const row = this.store.get<{ same: number }>('SELECT body = ? AS same FROM suites WHERE id = ?', body, id)
+        if (!row || row.same) return this.write(id, suite, body)
+      }
     })
+  }
+
+  create(suite: BenchmarkSuite): SuiteSummary {
+    return this.store.durably(() => this.write(idOf(suite, hash('sha256', randomUUID())), suite))
+  }
+
+  /** Reads and writes in one transaction, so `change` sees what any other host has saved. */
+  change(id: string, change: (suite: BenchmarkSuite) => BenchmarkSuite): SuiteSummary {
+    if (isBuiltIn(id)) throw new WorksError('conflict', 'A built-in suite cannot be changed. Duplicate it first.')
+    return this.store.durably(() => this.write(id, change(this.get(id))))
+  }
+
+  private write(id: string, suite: BenchmarkSuite, body = JSON.stringify(suite)): SuiteSummary {
+    const summary = { id, builtIn: false, ...summarizeSuite(suite) }
+    this.store.run(
+      `INSERT INTO suites (id, summary, body) VALUES (?, ?, ?)
+       ON CONFLICT (id) DO UPDATE SET summary = excluded.summary, body = excluded.body`,
+      id,
+      JSON.stringify(summary),
+      body,
+    )
+    this.store.touch('suites')
     return summary
   }
 

@@ -1,5 +1,6 @@
 /** The checks that a case can make. */
 import * as z from 'zod'
+import { BENCH_LIMITS } from './limits.ts'
 
 /** A path that cannot leave the folder it is resolved against. */
 export const RelativePath = z
@@ -21,12 +22,18 @@ const common = {
 /** YAML reads an unquoted 42 or true as a number or a boolean. */
 const text = z.union([z.string(), z.number().transform(String), z.boolean().transform(String)])
 
-const textChecks = [
-  z.strictObject({ type: z.literal('equals'), value: text, ignoreCase: z.boolean().optional(), ...common }),
+/** Compares character for character: space around the answer, line endings and the composition of accents all count. */
+const exact = z.boolean().optional()
+const ignoreCase = z.boolean().optional()
+
+const singleChecks = [
+  z.strictObject({ type: z.literal('equals'), value: text, ignoreCase, exact, ...common }),
+  z.strictObject({ type: z.literal('starts-with'), value: text.pipe(z.string().min(1)), ignoreCase, exact, ...common }),
   z.strictObject({
     type: z.literal('contains'),
     value: text.pipe(z.string().min(1)),
-    ignoreCase: z.boolean().optional(),
+    ignoreCase,
+    exact,
     wholeWord: z.boolean().optional(),
     ...common,
   }),
@@ -37,12 +44,15 @@ const textChecks = [
       .string()
       .regex(/^[imsu]*$/, 'expected some of the flags i, m, s and u')
       .optional(),
+    exact,
     ...common,
   }),
   z.strictObject({
     type: z.literal('json'),
     value: z.json().optional(),
     schema: z.record(z.string(), z.json()).optional(),
+    /** Where the JSON must be: the whole answer, or any object in it. By default, it is the JSON that the answer ends on. */
+    scope: z.enum(['whole', 'any-object']).optional(),
     ...common,
   }),
   z.strictObject({
@@ -61,11 +71,36 @@ const textChecks = [
     options: z.array(text).min(2).max(26).optional(),
     ...common,
   }),
+  z.strictObject({
+    type: z.literal('words'),
+    min: z.int().nonnegative().optional(),
+    max: z.int().nonnegative().optional(),
+    ...common,
+  }),
+] as const
+
+type Group<Type> = z.infer<z.ZodObject<typeof common>> & { type: Type; checks: TextCheck[] }
+export type TextCheck = z.infer<(typeof singleChecks)[number]> | Group<'any'> | (Group<'all'> & { threshold?: number })
+
+const members = z
+  .array(z.lazy((): z.ZodType<TextCheck> => TextCheck))
+  .min(1)
+  .max(BENCH_LIMITS.checksPerCase)
+
+const textChecks = [
+  ...singleChecks,
+  z.strictObject({ type: z.literal('any'), checks: members, ...common }),
+  z.strictObject({
+    type: z.literal('all'),
+    checks: members,
+    /** The weighted share of them that is enough; 1 by default. */
+    threshold: z.number().min(0).max(1).optional(),
+    ...common,
+  }),
 ] as const
 
 /** A check on a piece of text: the answer, a file or a command's output. */
 export const TextCheck = z.discriminatedUnion('type', textChecks)
-export type TextCheck = z.infer<typeof TextCheck>
 
 export const Check = z.discriminatedUnion('type', [
   ...textChecks,
@@ -77,6 +112,9 @@ export const Check = z.discriminatedUnion('type', [
     threshold: z.number().min(0).max(1).optional(),
     ...common,
   }),
+  z.strictObject({ type: z.literal('latency'), maxMs: z.number().nonnegative(), ...common }),
+  /** Stands for what an import could not carry over. Its case is skipped for as long as it is there. */
+  z.strictObject({ type: z.literal('unsupported'), value: z.string(), ...common }),
   z.strictObject({ type: z.literal('file'), path: RelativePath, expect: TextCheck.optional(), ...common }),
   z.strictObject({
     type: z.literal('tool-call'),
@@ -92,6 +130,8 @@ export const Check = z.discriminatedUnion('type', [
     /** Made on standard output, after an exit code of 0. */
     expect: TextCheck.optional(),
     timeoutSeconds: z.number().positive().max(600).optional(),
+    /** The exit code by which the command says that it is itself broken, which is no failure of the model's. */
+    errorExitCode: z.int().min(1).max(255).optional(),
     ...common,
   }),
 ])

@@ -44,7 +44,7 @@ export const BenchmarkResult = z.object({
       status: z.int().optional(),
     })
     .optional(),
-  skipped: z.enum(['commands-not-authorised', 'nothing-to-check', 'needs-judge']).optional(),
+  skipped: z.enum(['commands-not-authorised', 'nothing-to-check', 'needs-judge', 'unsupported-check']).optional(),
   /** The limit that cut the answer short. */
   stoppedBy: z.enum(['tokens', 'steps', 'time']).optional(),
   /** The route rejected `reasoning_effort`, so this answer was made without it. */

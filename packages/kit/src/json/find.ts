@@ -1,12 +1,13 @@
 /** Finds the JSON in a reply. */
 import { withoutThinking } from './thinking.ts'
+import { withinTimeLimit } from './time-limit.ts'
 
 export interface FoundJson {
   value: unknown
   source: string
 }
 
-function parse(text: string): FoundJson | undefined {
+export function wholeJson(text: string): FoundJson | undefined {
   const source = text.trim()
   // Most replies are prose, and a thrown error costs more than this look.
   if (!/^[[{"\d\-tfn]/.test(source)) return undefined
@@ -55,7 +56,7 @@ function bracketed(text: string): string[] {
 
 function lastValid(sources: readonly string[]): FoundJson | undefined {
   for (const source of sources.toReversed()) {
-    const found = parse(source)
+    const found = wholeJson(source)
     if (found) return found
   }
   return undefined
@@ -65,16 +66,32 @@ const isFootnoteOrCheckbox = (piece: string): boolean => /^\[(?:\d{1,2}| )\]$/.t
 
 /** The whole reply, else its last fenced block of JSON, else the last object or list in its prose. */
 export function findJson(reply: string): FoundJson | undefined {
-  const whole = parse(reply)
+  const whole = wholeJson(reply)
   if (whole) return whole
   const text = withoutThinking(reply)
   const blocks = fencedBlocks(text)
   const declared = blocks.findLast(({ language }) => language === 'json')
   // When the block that claims to be JSON is broken, an earlier draft does not stand in for it.
-  if (declared) return parse(declared.body)
+  if (declared) return wholeJson(declared.body)
   return (
-    parse(text) ??
+    wholeJson(text) ??
     lastValid(blocks.map(({ body }) => body)) ??
     lastValid(bracketed(text).filter(piece => !isFootnoteOrCheckbox(piece)))
   )
+}
+
+/** Every JSON object in the text that is not part of another, even within a list or a broken object. */
+export function jsonObjectsIn(text: string): FoundJson[] {
+  return withinTimeLimit('The search for JSON', text.length ** 2, () => {
+    const objects = []
+    const opening = /\{(?=\s*["}])/g
+    for (let match = opening.exec(text); match; match = opening.exec(text)) {
+      const end = endOfBrackets(text, match.index)
+      const found = wholeJson(text.slice(match.index, end))
+      if (!found) continue
+      objects.push(found)
+      opening.lastIndex = end
+    }
+    return objects
+  })
 }

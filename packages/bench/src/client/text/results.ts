@@ -45,6 +45,7 @@ const en = {
     'commands-not-authorised': 'This case runs a command, which the run did not allow.',
     'nothing-to-check': 'This case has no checks, and the run has no judge.',
     'needs-judge': 'This case has a rubric check, and the run has no independent judge.',
+    'unsupported-check': 'One of this case’s checks could not be imported. Replace or remove it in the suite’s editor.',
   },
   stoppedBy: {
     tokens: 'The token limit cut this answer short.',
@@ -94,6 +95,7 @@ export const useResultText = textHook(en, {
     'commands-not-authorised': '该用例需要执行命令，而本次运行未允许。',
     'nothing-to-check': '该用例没有检查项，本次运行也没有裁判。',
     'needs-judge': '该用例含有评分标准检查，而本次运行没有独立的裁判。',
+    'unsupported-check': '该用例有一个检查项未能导入。请在测试集编辑器中替换或移除它。',
   },
   stoppedBy: {
     tokens: '回答因达到 token 上限而被截断。',

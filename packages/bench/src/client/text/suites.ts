@@ -50,6 +50,7 @@ const en = {
     choice: 'Choice',
     equals: 'Exact text',
     contains: 'Contained text',
+    'starts-with': 'Start of the text',
     regex: 'Regular expression',
   },
 }
@@ -103,7 +104,14 @@ export const useSuiteText = textHook(en, {
     context: '上下文',
     choices: '选择题选项',
   },
-  checkKinds: { number: '数值', choice: '选项', equals: '文本相同', contains: '包含文本', regex: '正则表达式' },
+  checkKinds: {
+    number: '数值',
+    choice: '选项',
+    equals: '文本相同',
+    contains: '包含文本',
+    'starts-with': '文本开头',
+    regex: '正则表达式',
+  },
 })
 
 /** Gives a suite's name and description in the current language. */

@@ -4,9 +4,9 @@ import { comparable } from './equals.ts'
 import { type CheckKind, verdict } from './kind.ts'
 
 export const contains: CheckKind<'contains'> = {
-  run({ value, ignoreCase, wholeWord }, text) {
-    const whole = comparable(text, ignoreCase)
-    const part = comparable(value, ignoreCase)
-    return verdict(wholeWord ? !wholeWordPositions(whole, part).next().done : whole.includes(part))
+  run(check, text) {
+    const whole = comparable(text, check)
+    const part = comparable(check.value, check)
+    return verdict(check.wholeWord ? !wholeWordPositions(whole, part).next().done : whole.includes(part))
   },
 }

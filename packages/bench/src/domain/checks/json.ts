@@ -1,5 +1,5 @@
 /** The text holds JSON, which may have to equal a value or fit a schema. */
-import { findJson } from '@dsh-works/kit/json/find'
+import { findJson, jsonObjectsIn, wholeJson } from '@dsh-works/kit/json/find'
 import { schemaComplaint, validatorFor } from '@dsh-works/kit/json/schema'
 import { type CheckKind, unreadable, verdict } from './kind.ts'
 
@@ -15,13 +15,19 @@ function isSame(expected: unknown, actual: unknown): boolean {
 }
 
 export const json: CheckKind<'json'> = {
-  run({ value, schema, negate }, text) {
-    const found = findJson(text)
-    // A check that only says "no JSON" has read all it needs when there is none.
-    if (!found) return negate && value === undefined && !schema ? verdict(false) : unreadable()
-    const complaint = schema && schemaComplaint(schema, found)
-    if (complaint) return verdict(false, complaint)
-    return verdict(value === undefined || isSame(value, found.value), found.source)
+  run({ value, schema, negate, scope }, text) {
+    const candidates =
+      scope === 'any-object' ? jsonObjectsIn(text) : [(scope ? wholeJson : findJson)(text) ?? []].flat()
+    // A check that says where the JSON must be, or only "no JSON", has read all it needs when there is none.
+    let result = scope || (negate && value === undefined && !schema) ? verdict(false) : unreadable()
+    for (const found of candidates) {
+      const complaint = schema && schemaComplaint(schema, found)
+      result = complaint
+        ? verdict(false, complaint)
+        : verdict(value === undefined || isSame(value, found.value), found.source)
+      if (result.status === 'pass') break
+    }
+    return result
   },
   assertUsable({ schema }) {
     if (schema) validatorFor(schema)

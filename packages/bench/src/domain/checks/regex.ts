@@ -17,7 +17,7 @@ function worstCaseSteps(source: string, text: string): number {
 
 export const regex: CheckKind<'regex'> = {
   run(check, answer) {
-    const text = withLineFeeds(answer)
+    const text = check.exact ? answer : withLineFeeds(answer)
     const steps = worstCaseSteps(check.value, text)
     const match = withinTimeLimit('The regular expression', steps, () => compile(check).exec(text))
     return verdict(match !== null, match?.[0])

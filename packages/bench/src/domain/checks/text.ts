@@ -1,12 +1,15 @@
 /** Checks on a piece of text. A new type is a module beside this one and a line in `KINDS`. */
-import { type CheckResult, messageOf, type TextCheck, WorksError } from '@dsh-works/core'
+import { type Check, type CheckResult, messageOf, type TextCheck, WorksError } from '@dsh-works/core'
 import { choice } from './choice.ts'
 import { contains } from './contains.ts'
 import { equals } from './equals.ts'
+import { groupKinds } from './groups.ts'
 import { json } from './json.ts'
 import type { CheckContext, CheckKind } from './kind.ts'
 import { number } from './number.ts'
 import { regex } from './regex.ts'
+import { startsWith } from './starts-with.ts'
+import { words } from './words.ts'
 
 const KINDS: { [Type in TextCheck['type']]: CheckKind<Type> } = {
   equals,
@@ -15,7 +18,12 @@ const KINDS: { [Type in TextCheck['type']]: CheckKind<Type> } = {
   json,
   number,
   choice,
+  'starts-with': startsWith,
+  words,
+  ...groupKinds(checkText, assertUsable),
 }
+
+export const isTextCheck = (check: Check): check is TextCheck => Object.hasOwn(KINDS, check.type)
 
 const kindOf = <Type extends TextCheck['type']>({ type }: { type: Type }): CheckKind<Type> => KINDS[type]
 

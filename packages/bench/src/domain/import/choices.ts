@@ -1,5 +1,6 @@
 /** Reads the options of multiple-choice rows, and works out how the expected column points to one of them. */
 import { refusal } from '@dsh-works/kit/documents/text'
+import type { FieldMapping } from '../../api.ts'
 import { letterAt } from '../answers/options.ts'
 import { quoted, type Row } from './content.ts'
 import { cellText, isRecord } from '@dsh-works/kit/documents/scalars'
@@ -85,29 +86,33 @@ const byIndex =
   ({ expected, options }: Answered): number =>
     options && /^\d+(?:\.0+)?$/.test(expected) ? Number(expected) - base : -1
 
-const FROM_ZERO = { name: 'a position counted from 0', find: byIndex(0) }
+const FROM_ZERO = { id: 'index-from-0', name: 'a position counted from 0', find: byIndex(0) }
 
 /** This layout counts from 0, which a short excerpt may not show. */
 const MMLU_COLUMNS = ['question', 'subject', 'choices', 'answer']
 
 const NOTATIONS = [
-  { name: 'a letter', find: byLetter },
-  { name: "an option's text", find: byText },
+  { id: 'letter', name: 'a letter', find: byLetter },
+  { id: 'text', name: "an option's text", find: byText },
   FROM_ZERO,
-  { name: 'a position counted from 1', find: byIndex(1) },
+  { id: 'index-from-1', name: 'a position counted from 1', find: byIndex(1) },
 ]
 
 /** The position of each row's right option. One notation has to fit every row, so that one row cannot be misread. */
-export function rightOptions(rows: readonly Answered[], columns: readonly string[]): number[] {
-  const readings = NOTATIONS.map(({ name, find }) => {
+export function rightOptions(
+  rows: readonly Answered[],
+  columns: readonly string[],
+  answerAs: FieldMapping['answerAs'],
+): number[] {
+  const readings = NOTATIONS.filter(({ id }) => (answerAs ?? id) === id).map(({ id, name, find }) => {
     const positions = rows.map(find)
     const misfits = rows.filter(
       ({ options }, at) => positions[at]! < 0 || positions[at]! >= (options?.texts.length ?? MAX_OPTIONS),
     )
-    return { name, positions, misfits }
+    return { id, name, positions, misfits }
   })
-  const fromZero = readings[NOTATIONS.indexOf(FROM_ZERO)]!
-  if (fromZero.misfits.length === 0 && MMLU_COLUMNS.every(name => columns.includes(name))) return fromZero.positions
+  const fromZero = readings.find(({ id }) => id === FROM_ZERO.id)
+  if (fromZero?.misfits.length === 0 && MMLU_COLUMNS.every(name => columns.includes(name))) return fromZero.positions
   const [best, ...others] = readings.toSorted((a, b) => a.misfits.length - b.misfits.length)
   const [misfit] = best!.misfits
   if (misfit) {
@@ -120,7 +125,7 @@ export function rightOptions(rows: readonly Answered[], columns: readonly string
     const readAs = `${best!.name} or ${other.name}`
     throw refusal(
       row.where,
-      `the answer ${quoted(row.expected)} may be ${readAs}, and no row settles it. Write the answers as letters.`,
+      `the answer ${quoted(row.expected)} may be ${readAs}, and no row settles it. Set answerAs in the mapping to ${best!.id} or ${other.id}.`,
     )
   }
   return best!.positions

@@ -16,10 +16,13 @@ export interface Table {
   warnings: string[]
 }
 
-export type Content = { table: Table } | { suite: unknown }
+export type Content = { table: Table } | { suite: unknown } | { promptfoo: Record<string, unknown> }
 
 /** `text` has no byte-order mark, and its lines end in line feeds. */
 export type Format = (text: string, filename: string) => Content
+
+/** How the programs that an import writes say that a check, and not the answer, is at fault. */
+export const BROKEN_EXIT_CODE = 70
 
 export function assertRowCount(count: number, filename: string): void {
   if (count > BENCH_LIMITS.cases) {
@@ -36,4 +39,11 @@ export const quoted = (text: string): string =>
 export function listed(items: readonly string[]): string {
   const more = items.length - MAX_LISTED
   return items.slice(0, MAX_LISTED).join(', ') + (more > 0 ? ` and ${more} more` : '')
+}
+
+export function assertColumns(wanted: readonly string[], columns: readonly string[], filename: string): void {
+  const missing = wanted.find(column => !columns.includes(column))
+  if (missing !== undefined) {
+    throw refusal(filename, `there is no column ${quoted(missing)}. The columns are ${listed(columns.map(quoted))}.`)
+  }
 }

@@ -8,7 +8,7 @@ import { cellText } from '@dsh-works/kit/documents/scalars'
 /** In order of preference, as `simplified` leaves them. */
 const NAMES = {
   prompt:
-    'prompt question instruction input query problem userprompt questiontext questions prompts inputs task q text 问题 题目 题干 提示词 提示 指令 输入 問題',
+    'prompt question instruction input query problem userprompt questiontext questions prompts inputs task q text messages 问题 题目 题干 提示词 提示 指令 输入 問題',
   expected:
     'expected expectedanswer expectedoutput expectedresult expectedresponse correctanswer finalanswer answer answerkey target ideal gold goldanswer groundtruth referenceanswer reference answers targets correct output solution label response completion 标准答案 正确答案 参考答案 答案 期望输出 预期输出 期望答案 预期结果 期望 预期 输出 回答',
   id: 'id caseid taskid questionid testid uid uuid 编号 题号 序号',
@@ -42,8 +42,14 @@ function optionColumns(columns: ReadonlyMap<string, string>): string[] | undefin
   return undefined
 }
 
-/** Undefined when no column looks like the prompt. */
-export function guessMapping(table: Table): FieldMapping | undefined {
+/** Among the variables of promptfoo's tests, a name such as `text` or `input` is more likely a part of the prompt. */
+export const guessPromptVariable = (names: readonly string[]): string | undefined =>
+  names.length === 1
+    ? names[0]
+    : names.find(name => /^(?:prompt|question|query|instruction|问题|提示词)$/.test(simplified(name)))
+
+/** Without `prompt` when no column looks like it. */
+export function guessMapping(table: Table): FieldMapping {
   const free = new Map(table.columns.toReversed().map(column => [simplified(column), column]))
   const take = (role: keyof typeof NAMES): string | undefined => {
     const name = NAMES[role].split(' ').find(candidate => free.has(candidate)) ?? ''
@@ -52,12 +58,11 @@ export function guessMapping(table: Table): FieldMapping | undefined {
     return column
   }
   const prompt = take('prompt')
-  if (prompt === undefined) return undefined
   const [expected, id, system, context, list] = (['expected', 'id', 'system', 'context', 'choices'] as const).map(take)
   const choices = list === undefined ? optionColumns(free) : [list]
   const ids = new Set(id === undefined ? [] : table.rows.map(({ cells }) => cellText(cells[id]).trim()))
   return {
-    prompt,
+    ...(prompt !== undefined && { prompt }),
     ...(expected !== undefined && { expected, check: guessCheck(table, { prompt, expected, choices }) }),
     ...(ids.size === table.rows.length && id !== undefined && { id }),
     ...(system !== undefined && { system }),

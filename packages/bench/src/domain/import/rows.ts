@@ -1,54 +1,81 @@
 /** Makes a case of each row, under a mapping. */
-import { type BenchmarkCase, messageOf, type TextCheck } from '@dsh-works/core'
+import { type BenchmarkCase, type TextCheck } from '@dsh-works/core'
+import { cellText, mapValues, parsedValue, Written } from '@dsh-works/kit/documents/scalars'
 import { refusal } from '@dsh-works/kit/documents/text'
 import type { FieldMapping } from '../../api.ts'
 import { letterAt, listOptions } from '../answers/options.ts'
 import { assertUsable } from '../checks/text.ts'
-import { type Answered, readOptions } from './choices.ts'
-import { listed, quoted, type Row, type Table } from './content.ts'
-import { CHECKS_FOR, expectedText, guessCheck } from './expected.ts'
-import { cellText, isRecord } from '@dsh-works/kit/documents/scalars'
+import { at } from '../suite.ts'
+import { asPlainText, type Chat, chatOf, messagesIn } from './chat.ts'
+import { type Options, readOptions } from './choices.ts'
+import { assertColumns, quoted, type Row, type Table } from './content.ts'
+import { answersIn, CHECKS_FOR, guessCheck } from './expected.ts'
+import type { Notes } from './notes.ts'
+import { renderNunjucks } from './nunjucks.ts'
 
-interface Draft extends Answered {
+interface Draft {
   place: string
+  where: string
   id: string
-  prompt: string
-  system: string
+  chat: Chat
+  /** Any of them is right. */
+  answers: string[]
+  options?: Options
 }
 
-function unusedColumns({ columns }: Table, { check: _check, ...mapped }: FieldMapping, filename: string): string[] {
-  const used = Object.values(mapped).flatMap(column => column ?? [])
-  const missing = used.find(column => !columns.includes(column))
-  if (missing !== undefined) {
-    throw refusal(filename, `there is no column ${quoted(missing)}. The columns are ${listed(columns.map(quoted))}.`)
-  }
-  return columns.filter(column => !used.includes(column))
+function unusedColumns({ columns }: Table, mapping: FieldMapping, filename: string): string[] {
+  const { prompt, template, expected, id, system, context, choices = [] } = mapping
+  const used = [prompt, expected, id, system, context, ...choices].filter(column => column !== undefined)
+  assertColumns(used, columns, filename)
+  return columns.filter(column => !used.includes(column) && !template?.includes(column))
+}
+
+function filled(template: string, { cells }: Row, { columns }: Table, where: string): string {
+  const values = Object.fromEntries(columns.map(column => [column, Object.hasOwn(cells, column) ? cells[column] : '']))
+  const variables = mapValues(values, value => (value instanceof Written ? cellText(value) : parsedValue(value)))
+  return at(where, () =>
+    renderNunjucks(template, variables, name => {
+      throw new Error(`there is no column ${quoted(name)}.`)
+    }),
+  )
 }
 
 /** Undefined for a row without a prompt. */
-function draftOf(row: Row, index: number, mapping: FieldMapping, filename: string): Draft | undefined {
+function draftOf(
+  table: Table,
+  index: number,
+  mapping: FieldMapping,
+  filename: string,
+  notes: Notes,
+): Draft | undefined {
+  const row = table.rows[index]!
   const { place, cells } = row
   const where = `${filename}, ${place}`
   const cell = (column?: string) => (column !== undefined && Object.hasOwn(cells, column) ? cells[column] : undefined)
-  const question = cellText(cell(mapping.prompt))
-  if (!question.trim()) return undefined
-  const answer = cell(mapping.expected)
-  if (isRecord(answer) || (Array.isArray(answer) && answer.length > 1)) {
+  const asked = mapping.template === undefined ? cell(mapping.prompt) : filled(mapping.template, row, table, where)
+  const messages = messagesIn(asked)
+  const chat: Chat = messages ? chatOf(messages, where, notes) : { prompt: cellText(asked) }
+  if (!chat.prompt.trim()) return undefined
+  const answers = answersIn(cell(mapping.expected))
+  if (!answers) {
     throw refusal(
       where,
-      `the answer ${quoted(cellText(answer))} holds several values, and a row takes one. Write a suite for this.`,
+      `the answer ${quoted(cellText(cell(mapping.expected)))} is neither a value nor a list of values. Write a suite for this.`,
     )
   }
   const options = mapping.choices?.length ? readOptions(row, mapping.choices, where) : undefined
-  const parts = [cellText(cell(mapping.context)), question, options ? listOptions(options.texts) : '']
+  const joined = (...parts: string[]) => parts.filter(part => part.trim()).join('\n\n')
   return {
     place,
     where,
     options,
+    answers,
     id: cellText(cell(mapping.id)).trim() || String(index + 1),
-    prompt: parts.filter(part => part.trim()).join('\n\n'),
-    system: cellText(cell(mapping.system)),
-    expected: expectedText(answer),
+    chat: {
+      history: chat.history,
+      prompt: joined(cellText(cell(mapping.context)), chat.prompt, options ? listOptions(options.texts) : ''),
+      system: joined(cellText(cell(mapping.system)), chat.system ?? ''),
+    },
   }
 }
 
@@ -60,57 +87,52 @@ function assertDistinctIds(drafts: readonly Draft[]): void {
   }
 }
 
-function caseOf({ id, where, prompt, system, expected, options }: Draft, check: TextCheck | undefined): BenchmarkCase {
-  try {
-    if (check) assertUsable(check)
-  } catch (error) {
-    throw refusal(where, messageOf(error))
+/** `checks` has one for each of the row's answers. */
+function caseOf({ id, where, chat, answers, options }: Draft, checks: TextCheck[]): BenchmarkCase {
+  at(where, () => checks.forEach(assertUsable))
+  const [check] = checks
+  if (check?.type === 'choice' && checks.length > 1) {
+    throw refusal(where, `several options are marked right (${answers.join(', ')}), and a choice check reads one.`)
   }
   // A bare position would tell the judge nothing.
-  const chosen = check?.type === 'choice' && options?.texts.find((_, at) => letterAt(at) === check.value)
+  const chosen = check?.type === 'choice' && options?.texts.find((_, position) => letterAt(position) === check.value)
   return {
     id,
-    // As variables, the cells are never read as a template.
-    prompt: '{{ prompt }}',
-    ...(system && { system: '{{ system }}' }),
-    vars: { prompt, ...(system && { system }) },
-    checks: check ? [check] : [],
-    ...(expected && { reference: chosen ? `${check.value}. ${chosen}` : expected }),
+    ...asPlainText(chat),
+    checks: checks.length > 1 ? [{ type: 'any', checks }] : checks,
+    ...(check && { reference: chosen ? `${check.value}. ${chosen}` : answers.join('\nor: ') }),
   }
 }
 
-export function casesOf(
-  table: Table,
-  mapping: FieldMapping,
-  filename: string,
-): { cases: BenchmarkCase[]; warnings: string[] } {
-  const warnings = [...table.warnings]
-  const warnOf = (what: string, items: string[]) => items.length > 0 && warnings.push(`${what}: ${listed(items)}.`)
-  warnOf('Columns not used', unusedColumns(table, mapping, filename).map(quoted))
-
-  const all = table.rows.map((row, index) => draftOf(row, index, mapping, filename))
-  const drafts = all.filter(draft => draft !== undefined)
-  if (drafts.length === 0) throw refusal(filename, `no row has a prompt in the column ${quoted(mapping.prompt)}.`)
+export function casesOf(table: Table, mapping: FieldMapping, filename: string, notes: Notes): BenchmarkCase[] {
+  for (const column of unusedColumns(table, mapping, filename)) notes.add('Columns not used', quoted(column))
+  const drafts = table.rows.flatMap(({ place }, index) => {
+    const draft = draftOf(table, index, mapping, filename, notes)
+    if (!draft) notes.add('Left out for want of a prompt', place)
+    return draft ?? []
+  })
+  if (drafts.length === 0) throw refusal(filename, `no row has a prompt in the column ${quoted(mapping.prompt ?? '')}.`)
   assertDistinctIds(drafts)
-  warnOf(
-    'Left out for want of a prompt',
-    table.rows.flatMap(({ place }, index) => (all[index] ? [] : place)),
-  )
 
   const { expected } = mapping
   if (expected === undefined) {
-    warnings.push('No column holds expected answers, so only a judge can score these cases.')
-    return { cases: drafts.map(draft => caseOf(draft, undefined)), warnings }
+    notes.add('No column holds expected answers, so only a judge can score these cases')
+    return drafts.map(draft => caseOf(draft, []))
   }
-  warnOf(
-    'No expected answer, so only a judge can score',
-    drafts.flatMap(draft => (draft.expected ? [] : draft.place)),
+  for (const { answers, place } of drafts)
+    if (answers.length === 0) notes.add('No expected answer, so only a judge can score', place)
+  const answered = drafts.flatMap(({ where, options, answers }) =>
+    answers.map(answer => ({ where, options, expected: answer })),
   )
-  const answered = drafts.filter(draft => draft.expected)
-  const checks = CHECKS_FOR[mapping.check ?? guessCheck(table, { ...mapping, expected })](
-    answered,
+  const checks = CHECKS_FOR[mapping.check ?? guessCheck(table, { ...mapping, expected })](answered, {
     table,
-    warnings,
-  ).values()
-  return { cases: drafts.map(draft => caseOf(draft, draft.expected ? checks.next().value : undefined)), warnings }
+    mapping,
+    notes,
+  }).values()
+  return drafts.map(draft =>
+    caseOf(
+      draft,
+      draft.answers.map(() => checks.next().value!),
+    ),
+  )
 }

@@ -36,7 +36,15 @@ export function settleSuite(document: unknown, filename: string): unknown {
       throw refusal(filename, `${written} has more digits than a number check holds. Use "contains" with "wholeWord".`)
     }
     const holdsText = value.type !== 'number' && value.type !== 'json'
-    const known = { label: text, path: text, name: text, command: text, options: each(literal), expect: check }
+    const known = {
+      label: text,
+      path: text,
+      name: text,
+      command: text,
+      options: each(literal),
+      expect: check,
+      checks: each(check),
+    }
     return fields(holdsText ? { ...known, value: literal } : known)(value)
   }
   const settleCase = fields({
@@ -44,6 +52,7 @@ export function settleSuite(document: unknown, filename: string): unknown {
     title: text,
     prompt: text,
     system: text,
+    history: each(fields({ content: literal })),
     rubric: text,
     reference: text,
     vars: values(variable),

@@ -136,6 +136,7 @@ export function gridCell(results: readonly BenchmarkResult[], target: number): s
 function describeCheck({ label, negate, weight: _weight, type, ...fields }: Check): string {
   const details = Object.entries(fields).map(([name, value]) => {
     if (name === 'expect') return `(${describeCheck(value as Check)})`
+    if (name === 'checks') return `(${(value as Check[]).map(describeCheck).join('; ')})`
     return ['value', 'path', 'name', 'command'].includes(name)
       ? JSON.stringify(value)
       : `${name}=${JSON.stringify(value)}`

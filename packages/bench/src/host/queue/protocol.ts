@@ -32,6 +32,7 @@ export const JobData = z.object({
       testCase: RenderedCase,
       target: ModelTarget,
       output: z.string().optional(),
+      latencyMs: z.number().optional(),
       timeoutMs,
     })
     .optional(),

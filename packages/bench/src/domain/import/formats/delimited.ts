@@ -77,6 +77,12 @@ function guessDelimiter(text: string, usual: string): string {
     .reduce((best, next) => (next.score > best.score ? next : best)).delimiter
 }
 
+const MMLU_HEADER = ['question', 'A', 'B', 'C', 'D', 'answer']
+
+/** MMLU's own files have no header. */
+const isBareMmlu = (lines: readonly Line[]): boolean =>
+  lines.length > 1 && lines.every(({ cells }) => cells.length === MMLU_HEADER.length && /^[A-D]$/.test(cells.at(-1)!))
+
 function columnNames({ number, cells }: Line, filename: string): string[] {
   const names = new Set<string>()
   cells.forEach((cell, index) => {
@@ -95,6 +101,7 @@ export const delimited =
     const delimiter = declared ?? guessDelimiter(text, usualDelimiter)
     const { lines, unclosedAt } = readLines(text, delimiter, BENCH_LIMITS.cases + HEAD_LINES + 1)
     if (unclosedAt) throw refusal(`${filename}, line ${unclosedAt}`, 'a quote opens here and does not close.')
+    if (isBareMmlu(lines)) lines.unshift({ number: 0, cells: MMLU_HEADER })
     const { index } = findHeader(lines)
     const header = lines[index]
     if (!header) throw refusal(filename, 'the file is empty.')

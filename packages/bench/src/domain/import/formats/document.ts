@@ -1,9 +1,10 @@
-/** Tells whether parsed JSON or YAML is a suite or a list of rows. */
+/** Tells whether parsed JSON or YAML is a suite, a promptfoo config or a list of rows. */
 import { assertShallow, refusal } from '@dsh-works/kit/documents/text'
 import { assertRowCount, type Content } from '../content.ts'
-import { refuseForeignDocument } from '../foreign.ts'
-import { isRecord } from '@dsh-works/kit/documents/scalars'
+import { isRecord, parsedValue } from '@dsh-works/kit/documents/scalars'
 import { settleSuite } from '../suite-file.ts'
+
+const PROMPTFOO_KEYS = ['prompts', 'providers', 'targets', 'tests', 'defaultTest', 'scenarios']
 
 export function tableOf(items: readonly unknown[], placeOf: (index: number) => string, filename: string): Content {
   assertRowCount(items.length, filename)
@@ -30,7 +31,10 @@ export function contentOf(
   if (Array.isArray(document)) return rowsOf(document)
   if (!isRecord(document)) throw refusal(filename, 'this is neither a suite nor a list of rows.')
   if (!('schemaVersion' in document || 'cases' in document)) {
-    refuseForeignDocument(document, filename)
+    if (PROMPTFOO_KEYS.filter(key => key in document).length > 1) {
+      assertShallow(document, filename)
+      return { promptfoo: parsedValue(document) as Record<string, unknown> }
+    }
     // Exports often wrap their rows, as in { "data": [...] }.
     const lists = Object.values(document).filter(value => Array.isArray(value) && isRecord(value[0]))
     if (lists.length === 1) return rowsOf(lists[0] as unknown[])
