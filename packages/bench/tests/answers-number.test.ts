@@ -253,10 +253,10 @@ it('takes a given number for the answer when its sentence answers the question',
   expect(read('There were 8. Now 4 buttons remain on the coat.', prompt)).toBe(4)
 })
 
-it('reads any amount back from any phrasing', () => {
+it('reads any amount back from any phrasing', async () => {
   const phrasings = ['The answer is @.', raw`\boxed{@}`, '#### @', '**@**', '答案：@', 'She has 9, so it is @ in all.']
   const locales = ['en-US', 'en-IN', 'fr-FR', 'de-CH', 'de-DE']
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer(), fc.constantFrom(...phrasings), fc.constantFrom(...locales), (cents, phrasing, locale) => {
       const written = (cents / 100).toLocaleString(locale, { minimumFractionDigits: 2 })
       expect(read(phrasing.replace('@', written))).toBe(cents / 100)

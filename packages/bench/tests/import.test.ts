@@ -43,10 +43,10 @@ describe('files as people save them', () => {
     ])
   })
 
-  it('gives the model any cell as it is, template syntax included', () => {
+  it('gives the model any cell as it is, template syntax included', async () => {
     const piece = fc.constantFrom('{{ x }}', '{% if', '"', ',', ';', '\t', '\n', '|', '问', ' ', 'answer')
     const prompt = fc.array(piece).map(pieces => `<${pieces.join('')}>`)
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(prompt, { minLength: 1 }), fc.constantFrom(',', ';', '\t'), (prompts, delimiter) => {
         const lines = prompts.map(cell => `"${cell.replaceAll('"', '""')}"${delimiter}x`)
         const text = [`question${delimiter}answer`, ...lines].join('\n')

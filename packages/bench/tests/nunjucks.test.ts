@@ -15,7 +15,7 @@ const variables = {
 }
 const render = template => renderNunjucks(template, variables, () => {})
 
-it('gives what Nunjucks gives for every template that it does not refuse', () => {
+it('gives what Nunjucks gives for every template that it does not refuse', async () => {
   const { template } = fc.letrec<{ value: string; template: string; piece: string }>(tie => {
     const [value, body] = [tie('value'), tie('template')]
     const written = (write, ...parts) => fc.tuple(...parts).map(values => write(...values))
@@ -68,7 +68,7 @@ it('gives what Nunjucks gives for every template that it does not refuse', () =>
     expect(ours, source).toBe(library.renderString(source, variables))
     compared++
   })
-  fc.assert(property, { seed: 1, numRuns: 3_000 })
+  await fc.assert(property, { seed: 1, numRuns: 3_000 })
   expect(compared).toBeGreaterThan(1_500)
 })
 

@@ -24,7 +24,6 @@ const LIBRARY_FILTERS =
   'abs capitalize d default dump first float int join last length list lower replace reverse round title trim truncate upper wordcount'
 const FILTERS = new Map<string, (...values: unknown[]) => unknown>([
   ...LIBRARY_FILTERS.split(' ').map(name => [name, filters[name]!] as const),
-  ['safe', value => String(value ?? '')],
   ['load', value => JSON.parse(String(value))],
 ])
 
@@ -93,7 +92,10 @@ class Rendering {
       case 'NodeList':
         return children.map(child => this.text(child)).join('')
       case 'Output': {
-        const [shown] = children as [Node]
+        const [written] = children as [Node]
+        // Nothing is escaped, so a last `safe` changes nothing.
+        const shown =
+          written.typename === 'Filter' && written.name.value === 'safe' ? written.args.children[0]! : written
         const value = this.#value(shown)
         if (value === undefined && shown.typename === 'Symbol') this.#onUnknown(String(shown.value))
         return value
