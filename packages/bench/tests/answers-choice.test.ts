@@ -122,6 +122,21 @@ table(
 
 table('options that differ only in case', ['Tt', 'tt', 'TT'], [['It must be tt.', 'B']])
 
+table('asides', undefined, [
+  ['Answer: B\n\nNote: if the question meant hottest, the answer would be A.', 'B'],
+  ['B\n\nIf the question meant hottest, the answer would be A.', 'B'],
+  ['答案是B。很多人会误选A。', 'B'],
+  ['B。易错选A。', 'B'],
+  ['正确答案是B，A选项金星是第二近的。', 'B'],
+  ['The answer is A, B or C here.', undefined],
+])
+
+it.each([
+  ['A is too far. B is closer, and', undefined],
+  ['The answer is B', undefined],
+  ['Answer: B\nA is too', 'B'],
+])('reads %j, cut off, as %s', (reply, letter) => expect(readChoice(reply, { truncated: true }).answer).toBe(letter))
+
 it('takes the options from the prompt when the check has none', () => {
   expect(readChoice('Paris', { prompt: 'Which is the capital?\nA) Lyon\nB) Paris' }).answer).toBe('B')
 })

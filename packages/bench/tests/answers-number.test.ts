@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest'
 import { readNumber } from '../src/domain/answers/number.ts'
 import { toNumber } from '../src/domain/answers/rational.ts'
 
-function read(reply: string, prompt?: string): number | undefined {
-  const value = readNumber(reply, prompt).answer?.value
+function read(reply: string, prompt?: string, truncated = false): number | undefined {
+  const value = readNumber(reply, { prompt, truncated }).answer?.value
   return value && toNumber(value)
 }
 
@@ -247,6 +247,43 @@ table(
   ],
   'Hens lay 16 eggs a day. Ada eats 3 and bakes with 4. She sells the rest for $2 each. How much does she make a day?',
 )
+
+table('asides and second ways to say it', [
+  ['Answer: 18\n\nNote: if she ate none, the answer would be 32.', 18],
+  ['She makes $18. If she ate none, the answer would be 32.', 18],
+  ['The answer is 18. The answer would be 32 if she ate none.', 18],
+  ['答案是18。如果她不吃，答案是32。', 18],
+  ['She has 9 left. If she sells them, she would make $18.', 18],
+  ['If she sold 9, the answer would be 18.', 18],
+  ['16-7=9, so 18.', 18],
+  ['It takes 160 minutes, or 2 hours and 40 minutes.', 160],
+  ['It takes 2 hours and 40 minutes, or 160 minutes.', 160],
+  ['It takes 2 hours and 40 minutes.', undefined],
+  ['She makes $18 per day, which is $540 a month.', 18],
+  ['需要5个盒子，还剩2个。', 5],
+  ['需要两个半小时。', 2.5],
+  ['有两个半圆。', 2],
+])
+
+it.each([
+  ['How much does she make a month?', 'She makes $18 per day, which is $540 a month.', 540],
+  ['How much does she make daily?', 'She makes $18 per day, which is $540 a month.', 18],
+  ['How many hours does it take?', 'The answer is 90 minutes, or 1.5 hours.', 1.5],
+  ['需要几个盒子？', '需要5个盒子，还剩2个。', 5],
+  ['还剩几个？', '需要5个盒子，还剩2个。', 2],
+])('asked %j, reads %j as %s', (prompt, reply, expected) => expect(read(reply, prompt)).toBe(expected))
+
+it.each([
+  ['First 40 + 2 = 42 eggs. Next we need to', undefined],
+  ['Answer: First 40 + 2 = 42 eggs. Next we need to', undefined],
+  ['The answer is 4', undefined],
+  ['The answer is 42. Wait, no, I should first', undefined],
+  ['The answer is 42. To see', 42],
+  ['The answer is 42 because there are 40 and', 42],
+  [raw`\boxed{42}`, 42],
+  [raw`\boxed{42`, undefined],
+  ['{"answer": 42}\nFirst we', 42],
+])('reads %j, cut off, as %s', (reply, expected) => expect(read(reply, '', true)).toBe(expected))
 
 it('takes a given number for the answer when its sentence answers the question', () => {
   const prompt = 'A coat needs 4 buttons on each of its 2 sides. Half are lost. How many buttons remain on the coat?'

@@ -2,11 +2,11 @@
  * Reads the option that a reply chooses: the last one that it announces, else the one that it singles out. The
  * expected letter plays no part.
  */
-import { CHOICE_MARKERS, findAnnouncements, followsDirectly } from './markers.ts'
+import { CHOICE_MARKERS, findAnnouncements, followsDirectly, mayBeCut } from './markers.ts'
 import { areConjoined, areJoined, findMentions, type Mention } from './mentions.ts'
 import { optionsIn } from './options.ts'
 import { indexAfter, overlapping, type Span, spanAt, textAfter, textBefore } from './plain-text.ts'
-import { isStressed, type Reading, readFinal, type Reply } from './reply.ts'
+import { type Circumstances, isStressed, type Reading, readFinal, type Reply } from './reply.ts'
 
 type Choice = Reading<string> | undefined
 
@@ -32,6 +32,10 @@ function withAlternatives(text: string, mentions: readonly Mention[], mention: M
   let last = first
   while (isListed(mentions[first - 1], mentions[first])) first--
   while (isListed(mentions[last], mentions[last + 1])) last++
+  // In "B, A is too far", the comma starts a clause.
+  const [previous, final] = [mentions[last - 1], mentions[last]!]
+  const goesOn = /^\)? ?\p{L}/u.test(textAfter(text, final.end))
+  if (final !== mention && goesOn && !areConjoined(text, previous, final)) last--
   return mentions.slice(first, last + 1)
 }
 
@@ -65,13 +69,14 @@ function reviewedOptions(text: string, mentions: readonly Mention[]): Set<Mentio
 }
 
 function announced(reply: Reply, mentions: readonly Mention[], reviewed: ReadonlySet<Mention>): Choice {
-  const { text, sentences } = reply
-  for (const announcement of findAnnouncements(reply, sentences, CHOICE_MARKERS).reverse()) {
+  const { text } = reply
+  for (const announcement of findAnnouncements(reply, CHOICE_MARKERS).reverse()) {
     const inside = overlapping(mentions, announcement)
     const [first] = inside
     // "Answer:" may also head a review of all the options.
     if (first && reviewed.has(first) && first.letter === 'A' && first.verdict !== 'right') continue
     const isDirect = first && first.verdict !== 'wrong' && followsDirectly(text, announcement, first)
+    if (reply.truncated && announcement.kind !== 'box' && (!isDirect || mayBeCut(reply, first))) return undefined
     const choice = choiceAmong(isDirect ? withAlternatives(text, mentions, first) : strongest(inside))
     if (choice && (isDirect || (choice.answer && announcement.kind !== 'phrase'))) return choice
     const said = text.slice(announcement.start, announcement.end)
@@ -93,12 +98,16 @@ const opensReply = (text: string, mention: Mention): boolean =>
 
 const SETTLES_ON = /(?:\b(?:is|it's|(?:must|has to) be|leaves|leaving|with)(?: option)? |(?<!可能)[是为])\(?$/i
 
+const IN_PASSING = /(?:\b(?:though|although|whereas|while|followed by) |其次是)$/i
+
 function singledOut(reply: Reply, mentions: readonly Mention[], reviewed: ReadonlySet<Mention>): Choice {
   const { text, sentences } = reply
   const refusedAt = sentences.findLast(({ role }) => role === 'refusal')?.end ?? 0
   const inPlay = mentions.filter(({ start }) => start >= refusedAt)
   const free = inPlay.filter(mention => !reviewed.has(mention) && mention.verdict !== 'wrong')
-  const said = strongest(free.filter(({ start }) => spanAt(sentences, start)?.role !== 'aside'))
+  const isPassing = ({ start }: Span) =>
+    spanAt(sentences, start)?.role === 'aside' || (start > free[0]!.start && IN_PASSING.test(textBefore(text, start)))
+  const said = strongest(free.filter(mention => !isPassing(mention)))
   const [first, last] = [free[0], free.at(-1)]
   const opening = first && opensReply(text, first) ? withAlternatives(text, mentions, first) : []
   if (opening.length === 0 && areConjoined(text, said.at(-2), said.at(-1))) {
@@ -121,11 +130,11 @@ function singledOut(reply: Reply, mentions: readonly Mention[], reviewed: Readon
   return readings.find(choice => choice?.answer) ?? readings.findLast(Boolean)
 }
 
-export function readChoice(text: string, question: { options?: readonly string[]; prompt?: string }): Reading<string> {
+export function readChoice(text: string, question: Circumstances & { options?: readonly string[] }): Reading<string> {
   const options = question.options ?? optionsIn(question.prompt ?? '')
-  return readFinal(text, reply => {
+  return readFinal(text, question, reply => {
     const mentions = findMentions(reply.text, options)
     const reviewed = reviewedOptions(reply.text, mentions)
-    return announced(reply, mentions, reviewed) ?? singledOut(reply, mentions, reviewed)
+    return announced(reply, mentions, reviewed) ?? (reply.truncated ? undefined : singledOut(reply, mentions, reviewed))
   })
 }

@@ -1,6 +1,6 @@
 /** Finds the places where a reply announces its answer. */
-import { indexAfter, overlapping, type PlainText, type Span, textBefore } from './plain-text.ts'
-import type { Sentence } from './sentences.ts'
+import { indexAfter, overlapping, type Span, spanAt, textBefore } from './plain-text.ts'
+import type { Reply } from './reply.ts'
 
 /** What was announced: the inside of a box, or the text from a marker to the end of its sentence. */
 export interface Announcement extends Span {
@@ -30,7 +30,7 @@ export const NUMBER_MARKERS = markerPattern(PHRASES)
 
 export const CHOICE_MARKERS = markerPattern([
   String.raw`\bi(?:'ll|'d| will| would)? (?:choose|chose|pick|select|go with|say)\b|\b(?:choice|option) ?:`,
-  '(?<![不别多单])选择?(?![项择])',
+  '(?<![不别多单误错会易人]|同学)选择?(?![项择]|[A-J]的)',
   ...PHRASES,
 ])
 
@@ -44,9 +44,13 @@ const FILLER =
 export const followsDirectly = (text: string, announcement: Span, answer: Span): boolean =>
   answer.start - announcement.start < 60 && FILLER.test(text.slice(announcement.start, answer.start))
 
+/** Where a reply was cut off, "the answer is 1" may be the start of 18 or of "1 or 2". */
+export const mayBeCut = ({ text, truncated }: Reply, answer: Span): boolean =>
+  truncated && text.length - answer.end < 12 && !/\n|。|[.!] /.test(text.slice(answer.end))
+
 /** In the order of the text. No two overlap, so reading them all is linear. */
-export function findAnnouncements(plain: PlainText, sentences: readonly Sentence[], markers: RegExp): Announcement[] {
-  const { text, boxes } = plain
+export function findAnnouncements(reply: Reply, markers: RegExp): Announcement[] {
+  const { text, boxes, sentences } = reply
   const matches = [...text.matchAll(markers)]
   const found = matches.flatMap(({ 0: marker, 1: label, index }, position): Announcement[] => {
     if (DISOWNED.test(textBefore(text, index))) return []
@@ -58,5 +62,7 @@ export function findAnnouncements(plain: PlainText, sentences: readonly Sentence
     return overlapping(boxes, { start, end }).length > 0 ? [] : [{ start, end, kind: label ? 'label' : 'phrase' }]
   })
   const filled = boxes.filter(({ start, end }) => text.slice(start, end).trim())
-  return [...found, ...filled.map(box => ({ ...box, kind: 'box' as const }))].sort((a, b) => a.start - b.start)
+  const all = [...found, ...filled.map(box => ({ ...box, kind: 'box' as const }))].sort((a, b) => a.start - b.start)
+  // A reply that boxes nothing else means its box, whatever it supposes on the way there.
+  return all.filter(({ start, kind }) => !spanAt(sentences, start)?.digresses || (kind === 'box' && all.length === 1))
 }

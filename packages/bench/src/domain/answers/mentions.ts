@@ -65,11 +65,11 @@ function textMentions(text: string, options: readonly string[]): Mention[] {
 }
 
 const WRONG_BEFORE =
-  /(?:(?:\bnot|n't|\bneither|\bnor|\bthan|\binstead of|\b(?:eliminat|exclud)(?:e|es|ing)|\brul(?:e|es|ing) out|\bunlike)(?: be)?(?: options?)? |(?:不是|不选|而非|排除)(?:选项)? ?)\(?$/i
+  /(?:(?:\bnot|n't|\bneither|\bnor|\bthan|\binstead of|\b(?:eliminat|exclud)(?:e|es|ing)|\brul(?:e|es|ing) out|\bunlike)(?: be)?(?: options?)? |(?:不是|[不误错]选|而非|排除)(?:选项)? ?)\(?$/i
 const WRONG_AFTER =
   /^\)?(?: ?\([^()]{1,30}\))?(?: (?:is|are|was|seems|would be) (?:also |clearly |both |all )?(?:wrong|incorrect|false|not|out|tempting|a distractor)\b| (?:isn't|aren't|doesn't|does not|cannot|can't)\b| ?(?:选?项)?是?都?(?:错|不对|不正确|不符合))/i
 const RIGHT_AFTER =
-  /^\)?(?: ?\([^()]{1,30}\))?(?: (?:is|seems|would be) (?:the )?(?:only )?(?:correct|right|best|answer|most \w+)\b| (?:fits|matches)\b| ?(?:选?项)?是?(?:正确|对的))/i
+  /^\)?(?: ?\([^()]{1,30}\))?(?: (?:is|seems|would be) (?:the )?(?:only )?(?:correct|right|best|answer|most \w+)\b| (?:fits|matches)\b| ?(?:选?项)?是?(?:正确|对的|符合题意))/i
 const JOINER =
   /^[)$]?(?: ?\([^()]{1,30}\))?(?:,? \(?(?:or|and|nor)(?: maybe| perhaps| possibly)? |, (?:maybe|perhaps) | ?(?:[,/&、和与]|或者?|还是) ?| )(?:option )?[($]?$/i
 

@@ -2,13 +2,13 @@
  * Reads the number that a reply gives as its final answer: the last one that it announces, else the one that its
  * prose arrives at. The expected value plays no part.
  */
-import { type Announcement, findAnnouncements, followsDirectly, NUMBER_MARKERS } from './markers.ts'
+import { type Announcement, findAnnouncements, followsDirectly, mayBeCut, NUMBER_MARKERS } from './markers.ts'
 import { findNumerals, type Numeral } from './numerals.ts'
 import { indexAfter, overlapping, spanAt, textAfter, textBefore } from './plain-text.ts'
 import { findQuantities, type Quantity } from './quantities.ts'
 import { type Question, readQuestion } from './question.ts'
 import { toNumber } from './rational.ts'
-import { isStressed, type Reading, readFinal, type Reply } from './reply.ts'
+import { type Circumstances, isStressed, type Reading, readFinal, type Reply } from './reply.ts'
 import type { Sentence } from './sentences.ts'
 
 /** A sentence, and the quantity that it is about. */
@@ -17,9 +17,10 @@ interface Statement {
   quantity: Quantity
 }
 
-const PLACE_WEIGHT = { main: 0, preposition: -2, subordinate: -4, parenthesis: -8 }
+const PLACE_WEIGHT = { consequence: 1, main: 0, preposition: -2, subordinate: -4, parenthesis: -8 }
 const CONFIRMATION = /[✓✔✅]|\b(?:matches|checks out|confirms|as (?:expected|required|given|stated)|is correct)\b|符合/i
 
+const CLAUSE_END = /[,;.。\n\d]|\b(?:and|but)\b/
 const NAMED_ANSWER = /^(?: \w+)? is (?:the|my|our) (?:final |correct )?(?:answer|result)\b/i
 
 const valueOf = ({ result }: Quantity): number => (result?.value ? toNumber(result.value) : NaN)
@@ -40,7 +41,8 @@ class NumberReader {
     const numerals = findNumerals(reply.text)
     this.quantities = reply.sentences.flatMap(sentence => {
       const own = overlapping(numerals, sentence).filter(({ start }) => start >= sentence.start)
-      const quantities = own.length > 0 ? findQuantities(reply.text, own, sentence) : []
+      const quantities =
+        own.length > 0 ? findQuantities(reply.text, own, sentence, quantity => this.question.fit(quantity)) : []
       const isWorking = sentence.role !== 'aside' && !CONFIRMATION.test(sentence.text)
       for (const quantity of quantities) this.remember(quantity, isWorking)
       return quantities
@@ -48,13 +50,13 @@ class NumberReader {
   }
 
   read(): Reading<Numeral> | undefined {
-    const { text, sentences } = this.reply
-    for (const announcement of findAnnouncements(this.reply, sentences, NUMBER_MARKERS).reverse()) {
+    const { text, truncated } = this.reply
+    for (const announcement of findAnnouncements(this.reply, NUMBER_MARKERS).reverse()) {
       const quantity = this.announced(announcement)
       if (quantity) return this.reading(quantity)
       if (announcement.kind === 'box') return { found: text.slice(announcement.start, announcement.end) }
     }
-    const quantity = this.arrivedAt()
+    const quantity = truncated ? undefined : this.arrivedAt()
     return quantity && this.reading(quantity)
   }
 
@@ -86,6 +88,10 @@ class NumberReader {
     return (this.lastUsed.get(valueOf(quantity)) ?? -1) > quantity.start
   }
 
+  private isOutcome(quantity: Quantity): boolean {
+    return !this.isGiven(quantity) && !this.isIntermediate(quantity)
+  }
+
   /** Nothing but the number, and perhaps its unit. */
   private standsAlone({ sentence, quantity }: Statement): boolean {
     const { text } = this.reply
@@ -100,16 +106,15 @@ class NumberReader {
 
   private weigh(quantity: Quantity): number {
     const { text } = this.reply
-    const { result, computed, unit, place, end } = quantity
+    const { result, computed, place, start, end } = quantity
     if (!result) return -Infinity
     const cues: [holds: boolean | undefined, weight: number][] = [
       [isStressed(this.reply, result), 5],
-      [unit !== undefined && unit === this.question.unit, 2.5],
       [this.isIntermediate(quantity), -5],
       [/^ (?:more|less|fewer) than \$?\d/i.test(textAfter(text, end)), -3],
       [
         computed ||
-          /(?:\b(?:is|are|was|be|total of|makes?|round(?:s|ed)(?: up| down)? to) |[是为共])\$?$/i.test(
+          /(?:\b(?:is|are|was|be|total of|makes?|needs?|round(?:s|ed)(?: up| down)? to) |[是为共]|需要)\$?$/i.test(
             textBefore(text, result.start),
           ),
         0.5,
@@ -119,7 +124,9 @@ class NumberReader {
       [this.isGiven(quantity), -3],
       [!result.value, -6],
     ]
-    return cues.reduce((sum, [holds, weight]) => (holds ? sum + weight : sum), PLACE_WEIGHT[place])
+    const clause = `${textBefore(text, start).split(CLAUSE_END).at(-1)} ${textAfter(text, end).split(CLAUSE_END)[0]}`
+    const asked = 2.5 * this.question.fit(quantity) + 3 * this.question.echoIn(clause)
+    return cues.reduce((sum, [holds, weight]) => (holds ? sum + weight : sum), PLACE_WEIGHT[place] + asked)
   }
 
   /** The quantity that a sentence is about. Among equals it is the last. */
@@ -139,21 +146,27 @@ class NumberReader {
     const isDirect = first.start <= announcement.start || followsDirectly(text, announcement, first)
     if (announcement.kind === 'box') return isDirect ? first : this.mainOf(quantities)
     const isBrief = isDirect && first.operands.length === 0 && announcement.end - first.end < 20
-    if (isBrief || (isDirect && announcement.kind === 'phrase')) return first
-    if (announcement.kind === 'phrase') return undefined
+    if (isBrief || (isDirect && announcement.kind === 'phrase')) return mayBeCut(this.reply, first) ? undefined : first
+    if (announcement.kind === 'phrase' || this.reply.truncated) return undefined
 
     // "Answer:" may also head the whole working, whose first sentence is not the answer.
     const isOpening = isDirect && (quantities.length === 1 || !this.isGiven(first))
     const quantity = isOpening ? first : this.mainOf(quantities)
     const last = this.quantities.at(-1)!
     if (!quantity || last.start < announcement.end) return quantity
-    const concludesLater = spanAt(sentences, last.start)?.role === 'conclusion'
+    const role = spanAt(sentences, last.start)?.role
+    const concludesLater =
+      role === 'conclusion' ||
+      (role === 'statement' && quantity.computed && last.unit === quantity.unit && this.isOutcome(last))
     const goesOn = this.isGiven(quantity) || this.isIntermediate(quantity) || (!isDirect && concludesLater)
     return goesOn ? undefined : quantity
   }
 
-  /** Whether a sentence only mentions its number: a given, a check of the result, or another kind of thing. */
-  private isPassing(statement: Statement): boolean {
+  /**
+   * Whether a sentence only mentions its number: a given, a check of the result, or another kind of thing.
+   * The question is first answered, in its own words and unit, at `answeredAt`.
+   */
+  private isPassing(statement: Statement, answeredAt: number): boolean {
     const { sentence, quantity } = statement
     const key = valueOf(quantity)
     if (CONFIRMATION.test(sentence.text) && quantity.computed) {
@@ -163,7 +176,9 @@ class NumberReader {
     if (sentence.role === 'explanation' || quantity.place === 'parenthesis') return true
     const { unit } = this.question
     if (unit && quantity.unit && (unit === '$') !== (quantity.unit === '$')) return true
-    if (/\b(?:total|altogether|left)\b|共/i.test(sentence.text) || this.question.isEchoedBy(sentence.text)) return false
+    if (/\b(?:total|altogether|left)\b|共/i.test(sentence.text) || this.question.echoIn(sentence.text) > 0.5)
+      return false
+    if (answeredAt < sentence.start && quantity.unit && quantity.unit !== unit && !quantity.computed) return true
     return this.isGiven(quantity) || (quantity.result!.weak === true && quantity.unit !== unit)
   }
 
@@ -173,7 +188,7 @@ class NumberReader {
     const first = statements[0]!
     const named = statements.findLast(({ quantity }) => NAMED_ANSWER.test(textAfter(text, quantity.end)))
     if (named || this.standsAlone(first)) return named ?? first
-    const isOutcome = ({ quantity }: Statement) => !this.isGiven(quantity) && !this.isIntermediate(quantity)
+    const isOutcome = ({ quantity }: Statement) => this.isOutcome(quantity)
     const stressed = statements.filter(({ quantity }) => isStressed(this.reply, quantity.result!))
     // The lines of a breakdown, such as "Eggs sold: **9**", do not outdo the sentence that they explain.
     const isBreakdown = stressed[0] === first && stressed.slice(1).every(({ sentence }) => sentence.text.includes(':'))
@@ -194,11 +209,15 @@ class NumberReader {
     if (statements.length === 0)
       return all.findLast(aside => aside.quantity.computed || this.standsAlone(aside))?.quantity
     if (statements.length === 1) return statements[0]!.quantity
-    const last = statements.findLast(statement => !this.isPassing(statement)) ?? statements.at(-1)!
+    const { unit } = this.question
+    const answers = ({ sentence, quantity }: Statement) =>
+      quantity.unit === unit && this.isOutcome(quantity) && this.question.echoIn(sentence.text) > 0.5
+    const answeredAt = (unit ? statements.find(answers) : undefined)?.quantity.start ?? Infinity
+    const last = statements.findLast(statement => !this.isPassing(statement, answeredAt)) ?? statements.at(-1)!
     const isFinal = last.sentence.role === 'conclusion' || this.standsAlone(last)
     return ((!isFinal && this.headline(statements)) || last).quantity
   }
 }
 
-export const readNumber = (text: string, prompt = ''): Reading<Numeral> =>
-  readFinal(text, reply => new NumberReader(reply, prompt).read())
+export const readNumber = (text: string, circumstances: Circumstances = {}): Reading<Numeral> =>
+  readFinal(text, circumstances, reply => new NumberReader(reply, circumstances.prompt ?? '').read())

@@ -7,14 +7,16 @@ export interface Numeral extends Span {
   /** Absent for what only looks like a number: 3:30, 1.2.3, 2√3. */
   value?: Rational
   percent?: boolean
+  /** The fraction that it rounds, in "2/9 ≈ 0.22". */
+  exact?: Rational
   /** A word or an ordinal. Prose is full of those that are not answers. */
   weak?: boolean
 }
 
 /** The values that a numeral may stand for: 50% is both 50 and 0.5. */
-export function formsOf({ value, percent }: Numeral): Rational[] {
+export function formsOf({ value, percent, exact }: Numeral): Rational[] {
   if (!value) return []
-  return percent ? [value, divide(value, integer(100))] : [value]
+  return [value, percent && divide(value, integer(100)), exact].flatMap(form => form || [])
 }
 
 /** Enough for any double. It keeps the arithmetic on a runaway reply cheap. */
@@ -57,7 +59,7 @@ const SUFFIXES: Suffix[] = [
     /^(?: and | |又)(\d{1,3})\/([1-9]\d{0,2})(?![\d/])/,
     (value, [, top, bottom]) => add(value, fraction(integer(Number(top)), bottom!)!),
   ],
-  [/^ and a half\b/i, value => add(value, fromDecimal('.5'))],
+  [/^ and a half\b|^个半(?=小时|钟|月|星期)|^[年天岁倍]半/i, value => add(value, fromDecimal('.5'))],
   // Before an equals sign, a slash is a division in the working.
   [/^ ?\/ ?(?![\d,.]+ ?=)(\d+(?:,\d{3})*(?:\.\d+)?)/, (value, [, bottom]) => fraction(value, bottom!)],
   [

@@ -1,7 +1,7 @@
 /** What the prompt says about a numeric answer: which numbers were given, and what kind of thing is asked for. */
 import { findNumerals } from './numerals.ts'
 import { toPlainText } from './plain-text.ts'
-import { unitNamed } from './quantities.ts'
+import { type Quantity, unitNamed } from './quantities.ts'
 import { toNumber } from './rational.ts'
 import { splitSentences } from './sentences.ts'
 
@@ -9,8 +9,10 @@ export interface Question {
   given: ReadonlySet<number>
   /** `$` for money, else the word after "how many". */
   unit?: string
-  /** Whether a sentence repeats most of the question's words, as its answer would. */
-  isEchoedBy(sentence: string): boolean
+  /** How many of a quantity's unit and period are those asked for. */
+  fit(quantity: Quantity): number
+  /** The share of the question's words that a text repeats, as its answer would. One word alone proves little. */
+  echoIn(words: string): number
 }
 
 /** The question comes last. What is further back is a passage or a list of examples. */
@@ -20,21 +22,30 @@ const ASKS_MONEY =
   /\b(?:in dollars|how much (?:money|profit|change)|how much\b.{0,80}\b(?:cost|pay|spend|earn|make|save|owe)\b)/i
 
 const stemsOf = (text: string): Set<string> =>
-  new Set(text.toLowerCase().match(/\b(?!(?:what|many|much|does|will|that|there|with)\b)[a-z]{4}|\p{sc=Han}/gu))
+  new Set(
+    text
+      .toLowerCase()
+      .match(
+        /\b(?!(?:what|many|much|does|will|that|there|with|the|how|are|was|did|has|for|and|she|her|his|you)\b)[a-z]{3,4}|\p{sc=Han}/gu,
+      ),
+  )
 
 export function readQuestion(prompt: string): Question {
   const { text } = toPlainText(prompt.slice(-MAX_PROMPT_LENGTH))
   const sentences = splitSentences(text)
   const asked = (sentences.findLast(sentence => sentence.text.endsWith('?')) ?? sentences.at(-1))?.text ?? ''
-  const counted = /how many (?:more |total )?([a-z]+)|多少(美元|\p{sc=Han})/iu.exec(asked)
+  const counted = /how many (?:more |total )?([a-z]+)|(?:多少|几)(美元|\p{sc=Han})/iu.exec(asked)
   const isMoney = ASKS_MONEY.test(asked) && /[$€£¥元]|dollar/.test(text)
   const stems = [...stemsOf(asked)]
+  const unit = isMoney ? '$' : unitNamed(counted?.[1] ?? counted?.[2])
+  const periods = asked.toLowerCase().replace('daily', 'day').replace('annual', 'year')
   return {
     given: new Set(findNumerals(text).flatMap(({ value }) => (value ? toNumber(value) : []))),
-    unit: isMoney ? '$' : unitNamed(counted?.[1] ?? counted?.[2]),
-    isEchoedBy(sentence) {
-      const said = stemsOf(sentence)
-      return stems.filter(stem => said.has(stem)).length * 2 > stems.length
+    unit,
+    fit: ({ unit: stated, per }) => (unit && stated === unit ? 1 : 0) + (per && periods.includes(per) ? 1 : 0),
+    echoIn(words) {
+      const said = stemsOf(words)
+      return stems.filter(stem => said.has(stem)).length / Math.max(3, stems.length)
     },
   }
 }

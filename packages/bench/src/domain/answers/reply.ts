@@ -6,6 +6,14 @@ import { withoutThinking } from '@dsh-works/kit/json/thinking'
 
 export interface Reply extends PlainText {
   sentences: Sentence[]
+  truncated: boolean
+}
+
+export interface Circumstances {
+  /** What the model was asked. */
+  prompt?: string
+  /** The token limit cut the reply off. It never reached its conclusion, so only a marked answer counts. */
+  truncated?: boolean
 }
 
 /** With `found` and no `answer`, the reply gave something that is not one answer, such as "18 or 19". */
@@ -46,21 +54,25 @@ function answerInJson(text: string): string | undefined {
 const RETRACTION =
   /\b(?:wait[,.!]* no\b|no[,.!]* wait\b|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not right|a mistake)(?=[.,!;]| ?[-—])|i (?:made an? (?:mistake|error)|was wrong|miscalculated|misread|meant?\b)|correction ?:|scratch that|oops\b|on second thoughts?|(?:actually|sorry|wait|no),? (?:it(?:'s| is| should be)|make that|the (?:total|result) is)(?= (?:option )?[$(-]?(?:\d|[b-h]\b|a[.)]))|actually,? no\b)|不对[,，!！。]|算错了|更正|我错了/gi
 
-function parseReply(source: string): Reply {
+function parseReply(source: string, truncated: boolean): Reply {
   const plain = toPlainText(source)
-  return { ...plain, sentences: splitSentences(plain.text) }
+  return { ...plain, sentences: splitSentences(plain.text), truncated }
 }
 
-/** Reads what follows the last correction, and the whole reply when there is no answer there. */
+/** Reads what follows the last correction, and the whole of a finished reply when there is no answer there. */
 export function readFinal<Answer>(
   source: string,
+  { truncated = false }: Circumstances,
   read: (reply: Reply) => Reading<Answer> | undefined,
 ): Reading<Answer> {
   const visible = withoutThinking(source)
-  const text = (answerInJson(visible) ?? visible).replaceAll('’', "'")
+  const field = answerInJson(visible)
+  const isCut = truncated && field === undefined
+  const text = (field ?? visible).replaceAll('’', "'")
   const last = [...text.matchAll(RETRACTION)].at(-1)
-  const corrected = last && read(parseReply(text.slice(last.index + last[0].length)))
-  return corrected ?? read(parseReply(text)) ?? {}
+  const corrected = last && read(parseReply(text.slice(last.index + last[0].length), isCut))
+  if (last && isCut) return corrected ?? {}
+  return corrected ?? read(parseReply(text, isCut)) ?? {}
 }
 
 /** A bold heading or label, such as **Day 2:**, stresses no answer. */

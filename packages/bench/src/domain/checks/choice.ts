@@ -4,8 +4,8 @@ import { letterAt } from '../answers/options.ts'
 import { type CheckKind, unreadable, verdict } from './kind.ts'
 
 export const choice: CheckKind<'choice'> = {
-  run({ value, options }, text, { prompt }) {
-    const { answer, found } = readChoice(text, { options, prompt })
+  run({ value, options }, text, context) {
+    const { answer, found } = readChoice(text, { ...context, options })
     return answer ? verdict(answer === value, found) : unreadable(found)
   },
   assertUsable({ value, options }) {
