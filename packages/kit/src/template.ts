@@ -21,17 +21,45 @@ const liquid = new Liquid({
 
 const parsed = new Map<string, Template[]>()
 
-/** Throws an `invalid` failure for bad syntax or an unknown variable. */
-export function renderTemplate(source: string, variables: object = {}): string {
-  if (!/\{[{%]/.test(source)) return source
+const isPlainText = (source: string): boolean => !/\{[{%]/.test(source)
+
+function withTemplate<Result>(source: string, use: (template: Template[]) => Result): Result {
   try {
     let template = parsed.get(source)
     if (!template) {
       if (parsed.size >= MAX_CACHED_TEMPLATES) parsed.clear()
       parsed.set(source, (template = liquid.parse(source)))
     }
-    return liquid.renderSync(template, variables) as string
+    return use(template)
   } catch (error) {
     throw new WorksError('invalid', messageOf(error))
   }
+}
+
+/** Throws an `invalid` failure for bad syntax or an unknown variable. */
+export function renderTemplate(source: string, variables: object = {}): string {
+  if (isPlainText(source)) return source
+  return withTemplate(source, template => liquid.renderSync(template, variables) as string)
+}
+
+/** One use of a variable that the text does not define itself. In `a.b.c`, the name is `a` and the field `b`. */
+export interface VariableUse {
+  name: string
+  field?: string
+  /** Where the name starts in the text. */
+  offset: number
+}
+
+/** Throws an `invalid` failure for bad syntax. */
+export function templateVariables(source: string): VariableUse[] {
+  if (isPlainText(source)) return []
+  const { globals } = withTemplate(source, template => liquid.analyzeSync(template, { partials: false }))
+  const lineStarts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)]
+  return Object.entries(globals).flatMap(([name, uses]) =>
+    uses.map(({ segments: [, field], location: { row, col } }) => ({
+      name,
+      field: typeof field === 'string' ? field : undefined,
+      offset: source.indexOf(name, lineStarts[row - 1]! + col - 1),
+    })),
+  )
 }

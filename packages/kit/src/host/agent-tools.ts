@@ -13,7 +13,8 @@ export interface AgentTool<Parameters extends z.ZodObject> {
   run(input: z.output<Parameters>, call: ToolRunContext): string | Promise<string>
 }
 
-export function addAgentTool<Parameters extends z.ZodObject>(ctx: Context, tool: AgentTool<Parameters>): void {
+/** Gives the function that withdraws the tool. It also goes when the plugin unloads. */
+export function addAgentTool<Parameters extends z.ZodObject>(ctx: Context, tool: AgentTool<Parameters>): () => void {
   const { $schema: _dialect, ...parameters } = z.toJSONSchema(tool.parameters, { io: 'input' })
   const definition: ToolDefinition = {
     name: tool.name,
@@ -22,5 +23,5 @@ export function addAgentTool<Parameters extends z.ZodObject>(ctx: Context, tool:
     output: { schema: { type: 'string' }, render: (_input, text) => [{ type: 'text', text: String(text) }] },
     execute: async (input, call) => tool.run(parseOrRefuse(tool.parameters, input, 'The call'), call),
   }
-  ctx.get('tools')?.register(definition)
+  return ctx.get('tools')?.register(definition) ?? (() => {})
 }

@@ -1,0 +1,30 @@
+/** Facts about flows that need no schema, so that a browser can have them without one. */
+import type { Usage } from '../model.ts'
+import type { FlowNodeOf } from './definition.ts'
+import type { FlowRunStatus } from './run.ts'
+
+/** Words that mean something else in a condition, in a prompt, or to JavaScript's objects. */
+const RESERVED = new Set(
+  `as break const continue else false for function if import in let loop namespace null package return true var void while
+   cel google optional and blank contains empty forloop nil not or item __proto__ constructor prototype`.split(/\s+/),
+)
+
+export function flowIdFault(id: string): 'shape' | 'reserved' | undefined {
+  if (!/^[A-Za-z_][\w-]{0,63}$/.test(id)) return 'shape'
+  return RESERVED.has(id) ? 'reserved' : undefined
+}
+
+/** What a person authorises: the command, and the names of the variables that it is given. */
+export const flowCommandKey = ({ command, env = {} }: FlowNodeOf<'command'>): string =>
+  JSON.stringify([command, ...Object.keys(env).sort()])
+
+export const isFlowRunOver = ({ status }: { status: FlowRunStatus }): boolean =>
+  status === 'completed' || status === 'failed' || status === 'cancelled'
+
+/** Whether the run is at work, as opposed to over or waiting for a person. */
+export const isFlowRunBusy = ({ status }: { status: FlowRunStatus }): boolean =>
+  status === 'running' || status === 'cancelling'
+
+/** What counts towards a run's cap: every token, cached or not. */
+export const flowTokens = (usage: Usage | undefined): number =>
+  usage ? usage.input + usage.output + usage.cacheRead + usage.cacheWrite : 0

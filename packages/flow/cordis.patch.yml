@@ -1,0 +1,3 @@
+- insert:
+    - id: works-flow
+      name: '@dsh-works/flow'
