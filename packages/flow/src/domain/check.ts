@@ -1,16 +1,11 @@
 /** Everything that can be known to be wrong before a run. Each problem names its node. */
 import { FLOW_LIMITS, type FlowBundle, type FlowDefinition, type FlowNode, messageOf } from '@dsh-works/core'
 import type { VariableUse } from '@dsh-works/kit/template'
+import type { Problem } from '../api.ts'
 import { isBuiltIn } from './expression.ts'
 import { Graph } from './graph.ts'
 import { kindOf, mapSources } from './nodes/index.ts'
 import { branchesOf, fieldsOf, localsOf, ROUND_VARIABLES } from './ports.ts'
-
-export interface Problem {
-  /** A node of the top flow. A problem inside a subflow is its Subflow node's. */
-  node?: string
-  message: string
-}
 
 /** What only the host can tell about a node. `key` is that of its subflow, or undefined in the top flow. */
 export type HostCheck = (node: FlowNode, key: string | undefined) => string[]

@@ -1,0 +1,59 @@
+/** Follows a run in the terminal, and shows how it ended. */
+import { type FlowStep, flowTokens, formatDuration, isFlowRunBusy } from '@dsh-works/core'
+import type { FlowApi, RunState, StepSummary } from '@dsh-works/flow/api'
+import type { Client } from '@dsh-works/kit'
+import { onInterrupt } from '../input.ts'
+import { note, print, printJson } from '../output.ts'
+
+export type Flow = Client<FlowApi>
+
+const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value, null, 2))
+
+function stepLine({ path, status, source, error, usage, progress, startedAt, finishedAt }: StepSummary): string {
+  const facts = [
+    source ?? status,
+    progress?.failed && `${progress.failed} of ${progress.total} items failed`,
+    finishedAt && formatDuration(finishedAt - startedAt),
+    usage && `${flowTokens(usage)} tokens`,
+    error,
+  ]
+  return `  ${path}: ${facts.filter(Boolean).join(', ')}`
+}
+
+function noteHold(id: string, { path, status, input }: FlowStep): void {
+  const { message, value } = input as { message?: string; value?: unknown }
+  if (status === 'interrupted') note(`${path} was interrupted, and may have done part of its work.`)
+  else note(`${path} waits for approval. ${message}\n${asText(value)}`)
+  note(`To go on: dsh-works flow approve ${id} '${path}' (or reject)`)
+}
+
+export async function showRun(flow: Flow, run: RunState, { json }: { json?: boolean }): Promise<void> {
+  const { id, status, failure, usage, outputs, holds } = run
+  note(`Run ${id}: ${status}, ${flowTokens(usage)} tokens.${failure ? ` ${failure}` : ''}`)
+  for (const { path } of holds) noteHold(id, await flow('flow.runs/step', { id, path }))
+  if (status === 'failed' || status === 'cancelled') note(`To keep what is done, run the flow with: --from ${id}`)
+  if (json) return printJson(run)
+  const entries = Object.entries(outputs)
+  for (const [node, value] of entries) print(entries.length === 1 ? asText(value) : `${node}:\n${asText(value)}\n`)
+}
+
+/** Until it is over or waits for a person. Ctrl-C cancels the run and keeps what is done. */
+export async function followRun(flow: Flow, id: string, output: { json?: boolean }): Promise<void> {
+  const stopListening = onInterrupt(() => void flow('flow/cancel', { id }).catch(() => {}))
+  const noted = new Set<string>()
+  let run: RunState
+  let cursor: number | undefined
+  try {
+    do {
+      ;({ cursor } = await flow('flow/watch', { cursor }))
+      run = await flow('flow.runs/get', { id })
+      const ended = run.steps.filter(({ path, status }) => !noted.has(path) && !/running|waiting|interrupted/.test(status))
+      for (const { path } of ended) noted.add(path)
+      if (ended.length > 0) note(ended.map(stepLine).join('\n'))
+    } while (isFlowRunBusy(run))
+  } finally {
+    stopListening()
+  }
+  await showRun(flow, run, output)
+  if (run.status !== 'completed') process.exitCode = 1
+}
