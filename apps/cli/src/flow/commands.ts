@@ -19,7 +19,7 @@ const withFlow = (choice: HostChoice, work: (flow: Flow) => Promise<void>) =>
 const fileAt = (path: string): FlowFile => ({ filename: basename(path), text: readText(path, FLOW_LIMITS.fileBytes) })
 
 /** JSON, or `@FILE` for a JSON or YAML file. */
-function jsonArgument(text: string): NonNullable<unknown> {
+function jsonArgument(text: string): unknown {
   try {
     const path = text.slice(1)
     return text.startsWith('@') ? readDocument(readText(path, FLOW_LIMITS.fileBytes), path) : JSON.parse(text)

@@ -67,6 +67,7 @@ class Engine {
   private readonly executor: Executor
   /** Ends the whole run, whatever the nodes' policies say. */
   private readonly halt: (reason: unknown) => void
+  private readonly begun = new Set<string>()
   private spentTokens: number
   private steps = 0
 
@@ -168,14 +169,17 @@ class Engine {
   ): Promise<FlowStep> {
     this.countStep()
     const earlier = this.journal.read(identity.path)
-    if (earlier && isSettled(earlier)) return earlier
+    // A failure from before a crash stands. Only the retry of a Subflow, in this process, tries its nodes again.
+    const isFromBefore = !this.begun.has(identity.path)
+    this.begun.add(identity.path)
+    if (earlier && (isSettled(earlier) || (isFromBefore && earlier.status === 'failed'))) return earlier
     const { usage, startedAt = Date.now() } = earlier ?? {}
     const step: FlowStep = { ...identity, status: 'running', startedAt, usage }
     const attemptWith = (own: AbortSignal) => this.attempt(step, policy, own)
     const attempt = attemptWith(signal)
     try {
-      if (earlier?.jobId && (earlier.status === 'running' || earlier.status === 'interrupted')) {
-        attempt.update(earlier)
+      if (isFromBefore && earlier?.jobId) {
+        attempt.update({ ...earlier, finishedAt: undefined })
         const { approve } = await attempt.hold('interrupted')
         if (!approve) throw new Error('It was interrupted, and not run again.')
       }

@@ -1,10 +1,8 @@
 /** Gives nodes new ids, and rewrites the edges, prompts and expressions that refer to them. */
-import type { FlowDefinition } from '@dsh-works/core'
+import type { Part } from './edits.ts'
 import { replaceVariables } from './expression.ts'
 import { mapSources } from './nodes/index.ts'
 import { localsOf } from './ports.ts'
-
-type Part = Pick<FlowDefinition, 'nodes' | 'edges'>
 
 /** Text that cannot be parsed is left as it is; the checks go on pointing at it. */
 export function renameNodes({ nodes, edges }: Part, names: ReadonlyMap<string, string>): Part {

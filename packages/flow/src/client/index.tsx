@@ -1,0 +1,20 @@
+/** Flow in the browser: a page from the sidebar, and the same view beside Chat. */
+import { addChatView, addPage, definePlugin } from '@dsh-works/kit/client'
+import xyflow from '@xyflow/react/base.css'
+import { FlowView } from './FlowView.tsx'
+import canvas from './styles/canvas.css'
+import frame from './styles/frame.css'
+import panels from './styles/panels.css'
+import { TITLE } from './text/common.ts'
+
+const place = { id: 'dsh-works-flow', order: 10, title: TITLE, View: FlowView }
+
+export const { inject, apply } = definePlugin({
+  name: '@dsh-works/flow',
+  css: xyflow + frame + canvas + panels,
+  watch: 'flow/watch',
+  setup(plugin) {
+    addPage(plugin, { ...place, icon: 'M1.75 6h4v4h-4zM10.25 1.75h4v4h-4zM10.25 10.25h4v4h-4zM5.75 8H8M10.25 3.75H8v8.5h2.25' })
+    addChatView(plugin, place)
+  },
+})
