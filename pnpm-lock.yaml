@@ -24,9 +24,6 @@ catalogs:
     p-limit:
       specifier: ^7.3.3
       version: 7.3.3
-    react-dom:
-      specifier: 18.3.1
-      version: 18.3.1
     yaml:
       specifier: ^2.9.1
       version: 2.9.1
@@ -227,7 +224,7 @@ importers:
         specifier: 18.3.1
         version: 18.3.1
       react-dom:
-        specifier: 'catalog:'
+        specifier: 18.3.1
         version: 18.3.1(react@18.3.1)
       tinyglobby:
         specifier: ^0.2.17

@@ -166,7 +166,10 @@ export const flowApi = {
   'flow.runs/get': { request: byId, result: RunState },
   'flow.runs/graph': { request: byId, result: z.object({ bundle: FlowBundle, input: z.unknown() }) },
   /** The steps of one Map Agent or Subflow, or of the top flow. */
-  'flow.runs/steps': { request: z.strictObject({ id, parent: path.default(''), ...page }), result: pageOf(StepSummary) },
+  'flow.runs/steps': {
+    request: z.strictObject({ id, parent: path.default(''), ...page }),
+    result: pageOf(StepSummary),
+  },
   /** `text` is what its model is writing. */
   'flow.runs/step': { request: z.strictObject({ id, path }), result: FlowStep.extend({ text: z.string().optional() }) },
   /** Answers an approval. For an interrupted step, `approve` runs it again, and otherwise it fails. */
@@ -177,7 +180,10 @@ export const flowApi = {
   /** Stores the graph that a run ran as a new flow. */
   'flow.runs/recover': { request: byId, result: FlowSummary },
   'flow.runs/delete': { request: byId, result: nothing },
-  'flow.runs/export': { request: z.strictObject({ id, cursor: z.int().nonnegative().default(0) }), result: ExportPiece },
+  'flow.runs/export': {
+    request: z.strictObject({ id, cursor: z.int().nonnegative().default(0) }),
+    result: ExportPiece,
+  },
 } satisfies Api
 
 export type FlowApi = typeof flowApi

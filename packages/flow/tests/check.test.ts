@@ -33,13 +33,21 @@ describe('problems', () => {
     [{ a: INPUT, b: INPUT }, '', /^b: A flow has one Input/],
     [{ a: { type: 'command', command: 'cat {{ input.file }}' } }, '', /^a: A command is not a template/],
     [{ a: { type: 'command', command: 'x', env: { FILE: '{{ nobody }}' } } }, '', /^a: In "env": Unknown/],
-    [{ index: 'i', a: { type: 'map-agent', items: '[]', prompt: '{{ index }}' } }, 'index>a', /^a: .*both a node and a variable/],
+    [
+      { index: 'i', a: { type: 'map-agent', items: '[]', prompt: '{{ index }}' } },
+      'index>a',
+      /^a: .*both a node and a variable/,
+    ],
     [{ a: runs('gone') }, '', /^a: There is no flow "gone"/],
-  ])('%j %s', (nodes, edges, expected) => expect(problems(flowOf(nodes, edges))).toEqual([expect.stringMatching(expected)]))
+  ])('%j %s', (nodes, edges, expected) =>
+    expect(problems(flowOf(nodes, edges))).toEqual([expect.stringMatching(expected)]),
+  )
 
   it('finds a cycle through subflows', () => {
     const subflows = { x: flowOf({ n: runs('y') }, '', { name: 'X' }), y: flowOf({ n: runs('x') }, '', { name: 'Y' }) }
-    expect(problems(flowOf({ a: runs('x') }, '', { subflows }))).toEqual([expect.stringMatching(/^a: .*cycle: X → Y → X/)])
+    expect(problems(flowOf({ a: runs('x') }, '', { subflows }))).toEqual([
+      expect.stringMatching(/^a: .*cycle: X → Y → X/),
+    ])
   })
 
   it("has none for a template's own variables, or for a node far upstream", () => {
@@ -75,8 +83,14 @@ describe('renaming', () => {
   const renamed = node => renameNodes(flowOf({ a: 'x', n: node }, 'a>n'), new Map([['a', 'first']]))
   it.each([
     ['a {{ a }} {{a.a}} {{ b.a }} {{ "a" }}', 'a {{ first }} {{first.a}} {{ b.a }} {{ "a" }}'],
-    ['中文\r\n{% if a %}\n {{ b[a] | append: a }}{% endif %}', '中文\r\n{% if first %}\n {{ b[first] | append: first }}{% endif %}'],
-    ['{% for a in a %}{{ a }}{% endfor %}{% raw %}{{ a }}{% endraw %}', '{% for a in first %}{{ a }}{% endfor %}{% raw %}{{ a }}{% endraw %}'],
+    [
+      '中文\r\n{% if a %}\n {{ b[a] | append: a }}{% endif %}',
+      '中文\r\n{% if first %}\n {{ b[first] | append: first }}{% endif %}',
+    ],
+    [
+      '{% for a in a %}{{ a }}{% endfor %}{% raw %}{{ a }}{% endraw %}',
+      '{% for a in first %}{{ a }}{% endfor %}{% raw %}{{ a }}{% endraw %}',
+    ],
     ['{{ a', '{{ a'],
   ])('rewrites the prompt %j', (before, after) => expect(renamed(before).nodes[1].prompt).toBe(after))
 
@@ -84,7 +98,10 @@ describe('renaming', () => {
     const { nodes, edges } = renamed(when("a.a == 'a' && a.all(a, a > 1) && {'a': a}.a"))
     expect(nodes[1].when).toBe("first.a == 'a' && first.all(a, a > 1) && {'a': first}.a")
     expect(edges).toEqual([{ from: 'first', to: 'n' }])
-    expect(renamed({ type: 'command', command: 'a', env: { a: '{{ a }}' } }).nodes[1]).toMatchObject({ command: 'a', env: { a: '{{ first }}' } })
+    expect(renamed({ type: 'command', command: 'a', env: { a: '{{ a }}' } }).nodes[1]).toMatchObject({
+      command: 'a',
+      env: { a: '{{ first }}' },
+    })
   })
 })
 
@@ -93,12 +110,19 @@ describe('stale results', () => {
     flowOf({ a: 'a', b: 'b', c: 'c', d: runs('s'), ...change }, edges, { subflows: { s: flowOf({ x: inner }) } })
   const then = { bundle: make(), pins: {}, step: id => ({ status: 'done', value: id }) }
   it.each([
-    ['a move, a note or a longer time limit', make({ b: { type: 'agent', prompt: 'b', note: 'n', timeoutSeconds: 9, position: { x: 1, y: 1 } } }), {}, ''],
+    [
+      'a move, a note or a longer time limit',
+      make({ b: { type: 'agent', prompt: 'b', note: 'n', timeoutSeconds: 9, position: { x: 1, y: 1 } } }),
+      {},
+      '',
+    ],
     ['a prompt', make({ b: 'new' }), {}, 'bc'],
     ['an edge', make({}, 'a>b b>c a>c'), {}, 'c'],
     ['a subflow', make({}, undefined, 'new'), {}, 'd'],
     ["the flow's model", { ...make(), model: 'p/new' }, {}, 'abcd'],
     ['a pin of the same value', make(), { a: 'a' }, ''],
     ['a pin of another value', make(), { b: 'other' }, 'bc'],
-  ])('after %s', (_, bundle, pins, expected) => expect([...staleNodes(then, { bundle, pins })].sort().join('')).toBe(expected))
+  ])('after %s', (_, bundle, pins, expected) =>
+    expect([...staleNodes(then, { bundle, pins })].sort().join('')).toBe(expected),
+  )
 })

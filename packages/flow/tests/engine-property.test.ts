@@ -12,7 +12,18 @@ function answer(prompt: string) {
 const shown = value => (value === null ? '' : typeof value === 'object' ? JSON.stringify(value) : String(value))
 
 const nodeSeed = fc.record({
-  type: fc.constantFrom('agent', 'agent', 'command', 'map-agent', 'condition', 'merge', 'merge', 'output', 'approval', 'subflow'),
+  type: fc.constantFrom(
+    'agent',
+    'agent',
+    'command',
+    'map-agent',
+    'condition',
+    'merge',
+    'merge',
+    'output',
+    'approval',
+    'subflow',
+  ),
   links: fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 3 }),
   onError: fc.constantFrom('continue', 'branch', 'continue', 'branch', 'stop'),
   flag: fc.boolean(),
@@ -40,7 +51,12 @@ function graphOf(seeds, canNest) {
       ...{
         agent: { prompt, onError },
         command: { command: 'x', stdin: prompt, onError },
-        'map-agent': { prompt: `${prompt} {{ item }}`, items: '[1, 2, 3]', concurrency: 2, onItemError: flag ? 'null' : 'drop' },
+        'map-agent': {
+          prompt: `${prompt} {{ item }}`,
+          items: '[1, 2, 3]',
+          concurrency: 2,
+          onItemError: flag ? 'null' : 'drop',
+        },
         condition: { when: String(flag) },
         approval: { message: String(flag) },
         subflow: { flow: 'inner', maxRounds: flag ? 2 : 1, onError: 'continue' },
@@ -60,7 +76,8 @@ function plainly(flow, bundle, input, round = 1) {
     const live = edges.filter(({ from, branch = 'plain' }) => ways[from] === branch).map(({ from }) => values[from])
     values[node.id] = null
     if (node.type === 'merge' ? live.length === 0 : live.length < edges.length) continue
-    const fill = (text, item?) => text.replace(/\{\{ (\w+) \}\}/g, (_, name) => shown(name === 'item' ? item : values[name]))
+    const fill = (text, item?) =>
+      text.replace(/\{\{ (\w+) \}\}/g, (_, name) => shown(name === 'item' ? item : values[name]))
     const work = {
       input: () => input,
       agent: () => answer(fill(node.prompt)),
@@ -73,7 +90,10 @@ function plainly(flow, bundle, input, round = 1) {
       merge: () => live,
       output: () => (outputs[node.id] = live[0]),
       approval: () => live[0],
-      subflow: () => Array.from({ length: node.maxRounds }, (_, at) => plainly(bundle.subflows.inner, bundle, live[0] ?? {}, at + 1)).at(-1),
+      subflow: () =>
+        Array.from({ length: node.maxRounds }, (_, at) =>
+          plainly(bundle.subflows.inner, bundle, live[0] ?? {}, at + 1),
+        ).at(-1),
     }
     ways[node.id] = node.type === 'condition' ? node.when : node.message === 'false' ? 'rejected' : 'plain'
     try {
@@ -89,66 +109,74 @@ function plainly(flow, bundle, input, round = 1) {
 it('agrees with a sequential evaluator on random graphs, whenever it crashes, and repeats nothing unasked', async () => {
   const seen = { completed: 0, failed: 0, crashes: 0, interruptions: 0, outputs: 0 }
   const graphs = [fc.array(nodeSeed, { minLength: 4, maxLength: 16 }), fc.array(nodeSeed, { maxLength: 6 })] as const
-  const property = fc.asyncProperty(...graphs, fc.array(fc.nat(14), { maxLength: 4 }), fc.infiniteStream(fc.nat(3)), async (top, inner, crashes, delays) => {
-    const [nodes, edges] = graphOf(top, true)
-    // Every node's value becomes an output, so that no difference can hide.
-    const taps = Object.keys(nodes).map(id => `${id}>of_${id}${nodes[id].type === 'condition' ? ':true' : ''}`)
-    for (const id of Object.keys(nodes)) nodes[`of_${id}`] = { type: 'output' }
-    const bundle = flowOf(nodes, `${edges} ${taps.join(' ')}`, { subflows: { inner: flowOf(...graphOf(inner, false)) } })
-    expect(findProblems(bundle, () => [])).toEqual([])
+  const property = fc.asyncProperty(
+    ...graphs,
+    fc.array(fc.nat(14), { maxLength: 4 }),
+    fc.func(fc.nat(3)),
+    async (top, inner, crashes, delays) => {
+      const [nodes, edges] = graphOf(top, true)
+      // Every node's value becomes an output, so that no difference can hide.
+      const taps = Object.keys(nodes).map(id => `${id}>of_${id}${nodes[id].type === 'condition' ? ':true' : ''}`)
+      for (const id of Object.keys(nodes)) nodes[`of_${id}`] = { type: 'output' }
+      const bundle = flowOf(nodes, `${edges} ${taps.join(' ')}`, {
+        subflows: { inner: flowOf(...graphOf(inner, false)) },
+      })
+      expect(findProblems(bundle, () => [])).toEqual([])
 
-    const stored = new Map()
-    const begun = new Set()
-    const violations = []
-    let result
-    for (const lifetime of [...crashes, Infinity]) {
-      const journal = memoryJournal(stored)
-      const host = new AbortController()
-      async function work(prompt, { path, signal }) {
-        if (['done', 'failed'].includes(stored.get(path)?.status)) violations.push(`${path} ran again after its checkpoint`)
-        for (let turns = delays.next().value; turns > 0; turns--) await new Promise(resolve => setImmediate(resolve))
-        signal.throwIfAborted()
-        return answer(prompt)
+      const stored = new Map()
+      const begun = new Set()
+      const violations = []
+      let result
+      for (const lifetime of [...crashes, Infinity]) {
+        const journal = memoryJournal(stored)
+        const host = new AbortController()
+        async function work(prompt, { path, signal }) {
+          if (['done', 'failed'].includes(stored.get(path)?.status))
+            violations.push(`${path} ran again after its checkpoint`)
+          for (let turns = delays(path); turns > 0; turns--) await new Promise(resolve => setImmediate(resolve))
+          signal.throwIfAborted()
+          return answer(prompt)
+        }
+        const executor = {
+          ask: ({ prompt }, step) => work(prompt, step),
+          async command({ stdin }, step) {
+            await step.begin({ jobId: 'job' })
+            if (begun.has(step.path)) violations.push(`${step.path} ran twice unasked`)
+            begun.add(step.path)
+            return work(stdin, step)
+          },
+          async decision(path) {
+            const { status, input } = stored.get(path)
+            if (status === 'interrupted' && begun.delete(path)) seen.interruptions++
+            return { approve: input.message !== 'false' }
+          },
+        }
+        let isOver = false
+        const running = run(bundle, executor, { journal, signal: host.signal, input: 'in' })
+          .catch(() => 'failed')
+          .finally(() => (isOver = true))
+        for (let turns = 0; turns < lifetime && !isOver; turns++) await new Promise(resolve => setImmediate(resolve))
+        const endedInTime = isOver
+        journal.crash()
+        host.abort()
+        result = await running
+        if (endedInTime) break
+        seen.crashes++
       }
-      const executor = {
-        ask: ({ prompt }, step) => work(prompt, step),
-        async command({ stdin }, step) {
-          await step.begin({ jobId: 'job' })
-          if (begun.has(step.path)) violations.push(`${step.path} ran twice unasked`)
-          begun.add(step.path)
-          return work(stdin, step)
-        },
-        async decision(path) {
-          const { status, input } = stored.get(path)
-          if (status === 'interrupted' && begun.delete(path)) seen.interruptions++
-          return { approve: input.message !== 'false' }
-        },
-      }
-      let isOver = false
-      const running = run(bundle, executor, { journal, signal: host.signal, input: 'in' })
-        .catch(() => 'failed')
-        .finally(() => (isOver = true))
-      for (let turns = 0; turns < lifetime && !isOver; turns++) await new Promise(resolve => setImmediate(resolve))
-      const endedInTime = isOver
-      journal.crash()
-      host.abort()
-      result = await running
-      if (endedInTime) break
-      seen.crashes++
-    }
 
-    let expected
-    try {
-      expected = plainly(bundle, bundle, 'in')
-      seen.completed++
-      seen.outputs += Object.keys(expected).length
-    } catch {
-      expected = 'failed'
-      seen.failed++
-    }
-    expect(result).toEqual(expected)
-    expect(violations).toEqual([])
-  })
+      let expected
+      try {
+        expected = plainly(bundle, bundle, 'in')
+        seen.completed++
+        seen.outputs += Object.keys(expected).length
+      } catch {
+        expected = 'failed'
+        seen.failed++
+      }
+      expect(result).toEqual(expected)
+      expect(violations).toEqual([])
+    },
+  )
   await fc.assert(property, { seed: 3, numRuns: 400 })
   for (const count of Object.values(seen)) expect(count).toBeGreaterThan(10)
 })

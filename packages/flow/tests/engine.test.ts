@@ -17,17 +17,30 @@ describe('scheduling', () => {
     [true, false, { out: 'joined [true]' }],
     [false, false, {}],
   ])('joins two parallel conditions, %s and %s, at most once', async (a, b, outputs) => {
-    const nodes = { input: INPUT, a: when('input.a'), b: when('input.b'), all: MERGE, after: 'joined {{ all }}', out: OUTPUT }
+    const nodes = {
+      input: INPUT,
+      a: when('input.a'),
+      b: when('input.b'),
+      all: MERGE,
+      after: 'joined {{ all }}',
+      out: OUTPUT,
+    }
     const flow = flowOf(nodes, 'input>a input>b a>all:true b>all:true all>after after>out')
     const asked = []
-    expect(await run(flow, { ask: async ({ prompt }) => (asked.push(prompt), prompt) }, { input: { a, b } })).toEqual(outputs)
+    expect(await run(flow, { ask: async ({ prompt }) => (asked.push(prompt), prompt) }, { input: { a, b } })).toEqual(
+      outputs,
+    )
     expect(asked).toEqual(Object.values(outputs))
   })
 
   it('starts a node while an unrelated one is still running', async () => {
     const slow = Promise.withResolvers()
-    const ask = ({ prompt }) => (prompt === 'slow' ? slow.promise : (prompt === 'third' && slow.resolve('late'), prompt))
-    const flow = flowOf({ slow: 'slow', a: 'first', b: 'second', c: 'third', all: MERGE, out: OUTPUT }, 'a>b b>c slow>all c>all all>out')
+    const ask = ({ prompt }) =>
+      prompt === 'slow' ? slow.promise : (prompt === 'third' && slow.resolve('late'), prompt)
+    const flow = flowOf(
+      { slow: 'slow', a: 'first', b: 'second', c: 'third', all: MERGE, out: OUTPUT },
+      'a>b b>c slow>all c>all all>out',
+    )
     expect(await run(flow, { ask })).toEqual({ out: ['late', 'third'] })
   })
 
@@ -38,7 +51,11 @@ describe('scheduling', () => {
 
   it('runs one node and what it needs, with a pin in place of a call', async () => {
     const journal = memoryJournal()
-    await run(flowOf({ a: 'a', b: 'b {{ a }}', c: 'c', d: 'd' }, 'a>b b>c'), failing(/^a/), { journal, only: 'b', pins: { a: 'pin' } })
+    await run(flowOf({ a: 'a', b: 'b {{ a }}', c: 'c', d: 'd' }, 'a>b b>c'), failing(/^a/), {
+      journal,
+      only: 'b',
+      pins: { a: 'pin' },
+    })
     expect([...journal.stored.values()].map(({ value }) => value)).toEqual(['pin', 'b pin'])
   })
 })
@@ -53,7 +70,10 @@ describe('expressions', () => {
     ['map + list', 'ML'],
     ['has(input.missing)', false],
   ])('%s', async (value, expected) => {
-    const flow = flowOf({ input: INPUT, map: 'M', list: 'L', out: { type: 'output', value } }, 'input>out map>out list>out')
+    const flow = flowOf(
+      { input: INPUT, map: 'M', list: 'L', out: { type: 'output', value } },
+      'input>out map>out list>out',
+    )
     expect(await run(flow, {}, { input: { n: 3, list: [1, 'b'] } })).toEqual({ out: expected })
   })
 
@@ -108,7 +128,11 @@ describe('failures', () => {
 })
 
 describe('Map Agent', () => {
-  const mapOf = more => flowOf({ each: { type: 'map-agent', items: '[3, 1, 2, 0, 4, 5]', prompt: '{{ item }}', ...more }, out: OUTPUT }, 'each>out')
+  const mapOf = more =>
+    flowOf(
+      { each: { type: 'map-agent', items: '[3, 1, 2, 0, 4, 5]', prompt: '{{ item }}', ...more }, out: OUTPUT },
+      'each>out',
+    )
 
   it.each([
     [{}, 'workspace-write', 4],
@@ -137,8 +161,14 @@ describe('Map Agent', () => {
 })
 
 describe('Subflow', () => {
-  const inner = flowOf({ input: INPUT, grow: '{{ last.text | default: input }}+{{ round }}', text: OUTPUT }, 'input>grow grow>text')
-  const loopOf = more => flowOf({ a: 'a', again: { type: 'subflow', flow: 'inner', ...more }, out: OUTPUT }, 'a>again again>out', { subflows: { inner } })
+  const inner = flowOf(
+    { input: INPUT, grow: '{{ last.text | default: input }}+{{ round }}', text: OUTPUT },
+    'input>grow grow>text',
+  )
+  const loopOf = more =>
+    flowOf({ a: 'a', again: { type: 'subflow', flow: 'inner', ...more }, out: OUTPUT }, 'a>again again>out', {
+      subflows: { inner },
+    })
 
   it("repeats until its condition holds, each round seeing the last one's outputs", async () => {
     expect(await run(loopOf({}))).toEqual({ out: { text: 'a+1' } })

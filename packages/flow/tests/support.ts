@@ -41,7 +41,11 @@ export function memoryJournal(stored = new Map()) {
   }
 }
 
-export function run(bundle, executor = {}, { journal = memoryJournal(), signal = new AbortController().signal, ...plan } = {}) {
+export function run(
+  bundle,
+  executor = {},
+  { journal = memoryJournal(), signal = new AbortController().signal, ...plan } = {},
+) {
   const whole = { bundle, input: {}, pins: {}, permission: 'workspace-write', model: 'p/m', usage: NO_USAGE, ...plan }
   return execute(whole, journal, { ask: async ({ prompt }) => prompt, ...executor }, signal)
 }

@@ -4,33 +4,53 @@ import { Liquid, type Template, toValue } from 'liquidjs'
 
 const MAX_CACHED_TEMPLATES = 1_000
 
+/** A list or an object as JSON, and anything else as it is. */
+function asText(output: unknown): unknown {
+  const value: unknown = toValue(output)
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : value
+}
+
 const liquid = new Liquid({
   strictVariables: true,
   strictFilters: true,
   lenientIf: true,
   ownPropertyOnly: true,
   // An empty table of partials, in place of the file system.
-  templates: {},
+  templates: Object.create(null),
   renderLimit: 1_000,
   memoryLimit: 100_000_000,
-  outputEscape: (output: unknown) => {
-    const value: unknown = toValue(output)
-    return typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '')
-  },
+  outputEscape: output => String(asText(output) ?? ''),
 })
+
+// Liquid's own filters for text would make "[object Object]" of an object.
+const TEXT_FILTERS = `append prepend upcase downcase capitalize strip lstrip rstrip strip_newlines truncate truncatewords
+  replace replace_first replace_last remove remove_first remove_last split escape url_encode`
+for (const name of TEXT_FILTERS.split(/\s+/)) {
+  const filter = liquid.filters[name] as (...values: unknown[]) => unknown
+  liquid.registerFilter(name, function (...values: unknown[]) {
+    return filter.apply(this, values.map(asText))
+  })
+}
+liquid.registerFilter('join', (list: unknown, glue: unknown) =>
+  [toValue(list) ?? []]
+    .flat()
+    .map(asText)
+    .join(String(glue ?? ' ')),
+)
+liquid.registerFilter('raw', asText)
 
 const parsed = new Map<string, Template[]>()
 
 const isPlainText = (source: string): boolean => !/\{[{%]/.test(source)
 
-function withTemplate<Result>(source: string, use: (template: Template[]) => Result): Result {
+function withTemplate<Result>(source: string, work: (template: Template[]) => Result): Result {
   try {
     let template = parsed.get(source)
     if (!template) {
       if (parsed.size >= MAX_CACHED_TEMPLATES) parsed.clear()
       parsed.set(source, (template = liquid.parse(source)))
     }
-    return use(template)
+    return work(template)
   } catch (error) {
     throw new WorksError('invalid', messageOf(error))
   }

@@ -16,7 +16,7 @@ const QUIET_FLAGS = [
 const WAIT_MS = 20_000
 const isLocal = (url: string) => /^(?:data:|blob:|(?:http|ws):\/\/(?:127\.0\.0\.1|localhost)[:/])/.test(url)
 
-function chromiumPath(): string {
+export function chromiumPath(): string {
   const onPath = (process.env.PATH ?? '')
     .split(delimiter)
     .flatMap(folder => ['chromium', 'chromium-browser', 'google-chrome'].map(name => join(folder, name)))
@@ -26,7 +26,7 @@ function chromiumPath(): string {
 }
 
 /** DSH greets a new home with a notice, and keeps its composer read-only until there is a workspace. */
-async function skipFirstRun(dsh: Dsh): Promise<void> {
+export async function skipFirstRun(dsh: Dsh): Promise<void> {
   const path = join(dsh.folder, 'workspace')
   mkdirSync(path, { recursive: true })
   await dsh.callHost('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } })

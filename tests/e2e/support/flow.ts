@@ -49,7 +49,7 @@ export function flowsOf(dsh: Dsh) {
 
   /** Waits until the run is over or needs a person. */
   async function rested({ id }) {
-    for (let cursor; ; ) {
+    for (let cursor; ;) {
       ;({ cursor } = await call('flow/watch', { cursor }))
       const run = await call('flow.runs/get', { id })
       if (!isFlowRunBusy(run)) return run

@@ -2,7 +2,8 @@
 import type { Reply, ScriptedRequest, ToolCall } from '@dsh-works/scripted-model'
 
 const OPINIONS: Record<string, string> = {
-  'scripted-careful': 'When one machine owns the data and writes are short: there is no server to run, and a backup is one file.',
+  'scripted-careful':
+    'When one machine owns the data and writes are short: there is no server to run, and a backup is one file.',
   'scripted-hasty': 'Almost always, until several machines must write at once.',
   'scripted-judge': 'For local and embedded data. Choose a server when many writers compete.',
 }
@@ -11,7 +12,12 @@ const DRAFT = {
   name: 'Summarise each file',
   nodes: [
     { id: 'input', type: 'input', fields: [{ name: 'files', type: 'files', default: '*.md' }] },
-    { id: 'summaries', type: 'map-agent', items: 'input.files', prompt: 'Summarise {{ item.path }} in a line:\n{{ item.text }}' },
+    {
+      id: 'summaries',
+      type: 'map-agent',
+      items: 'input.files',
+      prompt: 'Summarise {{ item.path }} in a line:\n{{ item.text }}',
+    },
     { id: 'result', type: 'output' },
   ],
   edges: [
@@ -33,7 +39,10 @@ function fixSample(request: ScriptedRequest): Reply {
   }
   const calls = [
     { name: 'read', arguments: { file_path: 'average.js' } },
-    { name: 'edit', arguments: { file_path: 'average.js', old_string: '(numbers.length - 1)', new_string: 'numbers.length' } },
+    {
+      name: 'edit',
+      arguments: { file_path: 'average.js', old_string: '(numbers.length - 1)', new_string: 'numbers.length' },
+    },
   ]
   return after(calls, request, 'average.js divided by one less than the count. It now divides by the count.')
 }
@@ -48,12 +57,21 @@ const SCRIPTS: [RegExp, (found: string, request: ScriptedRequest) => Reply][] = 
   [/^Review the changes to one file\..*\n.{3}(.*)/m, file => scripted(reviewOf(file))],
   [
     /^Sum up these file reviews.*([^]*)/m,
-    reviews => scripted(`The reviews:\n${reviews.match(/(?<=\(Scripted\) ).*/g)?.map(line => `- ${line}`).join('\n') ?? ''}`),
+    reviews =>
+      scripted(
+        `The reviews:\n${
+          reviews
+            .match(/(?<=\(Scripted\) ).*/g)
+            ?.map(line => `- ${line}`)
+            .join('\n') ?? ''
+        }`,
+      ),
   ],
   [/^The tests fail\. Fix the code, not the tests()/m, (_, request) => fixSample(request)],
   [
     /^Answer on your own, briefly:\n(.*)/m,
-    (question, { model }) => scripted((question.includes('SQLite') && OPINIONS[model]) || 'Only the sample question has a script.'),
+    (question, { model }) =>
+      scripted((question.includes('SQLite') && OPINIONS[model]) || 'Only the sample question has a script.'),
   ],
   [
     /^Merge these answers into one.*\nQuestion: (.*)/m,
@@ -66,7 +84,9 @@ const SCRIPTS: [RegExp, (found: string, request: ScriptedRequest) => Reply][] = 
   ],
   [
     /^Is this report a bug or an idea\?\n([^]*)/m,
-    report => ({ text: JSON.stringify({ label: /crash|error|fail|broken|wrong|bug|崩溃|错误/i.test(report) ? 'bug' : 'idea' }) }),
+    report => ({
+      text: JSON.stringify({ label: /crash|error|fail|broken|wrong|bug|崩溃|错误/i.test(report) ? 'bug' : 'idea' }),
+    }),
   ],
   [
     /^Draft a reply that asks how to reproduce()/m,
@@ -77,7 +97,11 @@ const SCRIPTS: [RegExp, (found: string, request: ScriptedRequest) => Reply][] = 
   [
     /^(make me a flow)/im,
     (_, request) =>
-      after([{ name: 'works_flow_draft', arguments: { flow: DRAFT } }], request, 'I know one flow, and it is now in the Flow tab.'),
+      after(
+        [{ name: 'works_flow_draft', arguments: { flow: DRAFT } }],
+        request,
+        'I know one flow, and it is now in the Flow tab.',
+      ),
   ],
 ]
 

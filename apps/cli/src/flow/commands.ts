@@ -42,10 +42,15 @@ const runCommand = () =>
     .option('--input <json>', "the run's input: JSON, or @FILE", jsonArgument)
     .option('--cwd <dir>', 'where commands and sessions work; the current folder otherwise')
     .option('--model <provider/model>', "serves the nodes that name none; the flow's or DSH's default otherwise")
-    .addOption(new Option('--permission <preset>', 'for commands and sessions').choices(FlowPermission.options.slice(0, 2)))
+    .addOption(
+      new Option('--permission <preset>', 'for commands and sessions').choices(FlowPermission.options.slice(0, 2)),
+    )
     .option('--token-cap <number>', 'start no further request past this many tokens', wholeNumber(1, 1e12))
     .option('--allow-commands', "authorise the flow's commands, for this run")
-    .option('--from <run>', "continue an earlier run: keep its input and each result that the flow's changes leave valid")
+    .option(
+      '--from <run>',
+      "continue an earlier run: keep its input and each result that the flow's changes leave valid",
+    )
     .option('--only <node>', 'run one node, and what it still needs')
     .action(async (source, options) => {
       const { input, cwd, model, permission, tokenCap, allowCommands, from, only } = options
@@ -55,7 +60,13 @@ const runCommand = () =>
       await withFlow({ ...options, models }, async flow => {
         const run = await flow('flow/run', {
           ...(file ? { file } : { id: source }),
-          ...{ input, model, permission, tokenCap, allowCommands, from, only },
+          input,
+          model,
+          permission,
+          tokenCap,
+          allowCommands,
+          from,
+          only,
           cwd: from && !cwd ? undefined : resolve(cwd ?? '.'),
           unattended: true,
         })
@@ -72,7 +83,12 @@ const listCommand = () =>
       if (options.json) return printJson({ flows, runs })
       if (flows.length === 0) print('No flow is stored. Draw one in DSH, or add one with: dsh-works flow import FILE')
       else printTable([['Flow', 'Name', 'Nodes'], ...flows.map(({ id, name, nodes }) => [id, name, String(nodes)])])
-      const rows = runs.map(({ id, createdAt, name, status }) => [id, new Date(createdAt).toLocaleString(), name, status])
+      const rows = runs.map(({ id, createdAt, name, status }) => [
+        id,
+        new Date(createdAt).toLocaleString(),
+        name,
+        status,
+      ])
       if (rows.length > 0) printTable([['Run', 'Started', 'Flow', 'Status'], ...rows])
     }),
   )
@@ -116,7 +132,9 @@ const exportCommand = () =>
 const showCommand = () =>
   hostCommand('show', 'show a stored run')
     .argument('<run>')
-    .action((id, options) => withFlow(options, async flow => showRun(flow, await flow('flow.runs/get', { id }), options)))
+    .action((id, options) =>
+      withFlow(options, async flow => showRun(flow, await flow('flow.runs/get', { id }), options)),
+    )
 
 const decideCommand = (name: 'approve' | 'reject', description: string) =>
   hostCommand(name, description)

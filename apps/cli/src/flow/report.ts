@@ -47,7 +47,9 @@ export async function followRun(flow: Flow, id: string, output: { json?: boolean
     do {
       ;({ cursor } = await flow('flow/watch', { cursor }))
       run = await flow('flow.runs/get', { id })
-      const ended = run.steps.filter(({ path, status }) => !noted.has(path) && !/running|waiting|interrupted/.test(status))
+      const ended = run.steps.filter(
+        ({ path, status }) => !noted.has(path) && !/running|waiting|interrupted/.test(status),
+      )
       for (const { path } of ended) noted.add(path)
       if (ended.length > 0) note(ended.map(stepLine).join('\n'))
     } while (isFlowRunBusy(run))

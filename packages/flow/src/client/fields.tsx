@@ -23,7 +23,14 @@ interface ParsedFieldProps<Value> {
   onValidity?(isValid: boolean): void
 }
 
-export function ParsedField<Value>({ codec, value, onChange, onValidity, multiline, ...field }: ParsedFieldProps<Value>) {
+export function ParsedField<Value>({
+  codec,
+  value,
+  onChange,
+  onValidity,
+  multiline,
+  ...field
+}: ParsedFieldProps<Value>) {
   const written = codec.write(value)
   // A draft counts only while the value is the one that it gave, so that undo and restore show through.
   const [draft, setDraft] = useState<{ text: string; of: string; problem?: string }>()
@@ -72,9 +79,12 @@ export function useCodecs() {
   const list: Codec<unknown> = {
     write(value) {
       const items = [value ?? []].flat()
-      return items.every(item => typeof item === 'string' && /^[^[\n].*$/.test(item)) ? items.join('\n') : json.write(items)
+      return items.every(item => typeof item === 'string' && /^[^[\n].*$/.test(item))
+        ? items.join('\n')
+        : json.write(items)
     },
-    read: typed => (!typed.trim() ? undefined : /^\s*\[\s*(?:["[\]{]|[\d.-]+\s*,)/.test(typed) ? json.read(typed) : linesOf(typed)),
+    read: typed =>
+      !typed.trim() ? undefined : /^\s*\[\s*(?:["[\]{]|[\d.-]+\s*,)/.test(typed) ? json.read(typed) : linesOf(typed),
   }
   const object: Codec<Record<string, unknown> | undefined> = {
     write: json.write,
@@ -85,7 +95,9 @@ export function useCodecs() {
   }
   /** Text stays text, and anything else is edited as JSON. */
   const like = (value: unknown): Codec<unknown> =>
-    typeof value === 'string' ? { write: String, read: typed => typed } : { ...json, read: typed => json.read(typed) ?? null }
+    typeof value === 'string'
+      ? { write: String, read: typed => typed }
+      : { ...json, read: typed => json.read(typed) ?? null }
   return { json, object, number, like, ofField: { text, number: number() as Codec<unknown>, list, files: list } }
 }
 
@@ -128,10 +140,22 @@ export function Choice<Id extends string>({ names, onChange, ...field }: ChoiceP
   return <SelectField {...field} options={options} onChange={id => onChange(id as Id)} />
 }
 
-export function Check({ label, value, onChange }: { label: string; value?: boolean; onChange(value: true | undefined): void }) {
+export function Check({
+  label,
+  value,
+  onChange,
+}: {
+  label: string
+  value?: boolean
+  onChange(value: true | undefined): void
+}) {
   return (
     <label className="dwf-check">
-      <input type="checkbox" checked={value ?? false} onChange={({ target }) => onChange(target.checked || undefined)} />
+      <input
+        type="checkbox"
+        checked={value ?? false}
+        onChange={({ target }) => onChange(target.checked || undefined)}
+      />
       {label}
     </label>
   )

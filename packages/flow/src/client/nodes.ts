@@ -32,12 +32,11 @@ export const NODE_TYPES: Record<Type, { icon: string; blank: { id: string } & Re
 }
 
 export const ICONS = {
-  undo: 'M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7',
-  redo: 'm10.5 3 3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9',
-  arrange: 'M2 6h3.5v4H2zM10.5 2.5H14v4h-3.5zM10.5 9.5H14v4h-3.5zM5.5 8H8M10.5 4.5H8v7h2.5',
-  history: 'M14.25 8a6.25 6.25 0 1 1-12.5 0 6.25 6.25 0 0 1 12.5 0ZM8 4.5V8l2.25 1.5',
-  keyboard: 'M1.75 4h12.5v8H1.75zM4.5 6.75h.1M8 6.75h.1M11.5 6.75h.1M5.5 9.5h5',
-  fit: 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10',
-  minus: 'M3 8h10',
-  plus: 'M8 3v10M3 8h10',
+  undo: { path: 'M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7' },
+  redo: { path: 'm10.5 3 3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9' },
+  arrange: { path: 'M2 6h3.5v4H2zM10.5 2.5H14v4h-3.5zM10.5 9.5H14v4h-3.5zM5.5 8H8M10.5 4.5H8v7h2.5' },
+  history: { path: 'M14.25 8a6.25 6.25 0 1 1-12.5 0 6.25 6.25 0 0 1 12.5 0ZM8 4.5V8l2.25 1.5' },
+  keyboard: { path: 'M1.75 4h12.5v8H1.75zM4.5 6.75h.1M8 6.75h.1M11.5 6.75h.1M5.5 9.5h5' },
+  fit: { path: 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10' },
+  minus: { path: 'M3 8h10' },
 }

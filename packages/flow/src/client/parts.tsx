@@ -1,7 +1,6 @@
 /** Small pieces that several of Flow's views share. */
 import { type FlowRunStatus, type FlowStep, flowTokens, formatDuration, type Usage } from '@dsh-works/core'
-import { Badge, Icon, IconButton, type Tone, useLanguage, useToast } from '@dsh-works/kit/client'
-import type { ButtonHTMLAttributes } from 'react'
+import { Badge, IconButton, type Tone, useLanguage, useToast } from '@dsh-works/kit/client'
 import type { StepSummary } from '../api.ts'
 import { useNow } from './hooks.ts'
 import { useText } from './text/common.ts'
@@ -47,7 +46,8 @@ export function useProgressText() {
     progress && (type === 'subflow' ? t.rounds(progress.done, progress.total) : t.items(progress))
 }
 
-export const valueText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value ?? null, null, 2))
+export const valueText = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value ?? null, null, 2)
 
 export function Value({ label, value }: { label: string; value: unknown }) {
   const t = useText()
@@ -76,13 +76,4 @@ export function Value({ label, value }: { label: string; value: unknown }) {
 export function When({ at }: { at: string }) {
   const text = new Date(at).toLocaleString(useLanguage(), { dateStyle: 'medium', timeStyle: 'short' })
   return <time dateTime={at}>{text}</time>
-}
-
-/** As kit's icon button, for the icons that only Flow has. */
-export function Tool({ path, label, ...native }: { path: string; label: string } & ButtonHTMLAttributes<HTMLButtonElement>) {
-  return (
-    <button type="button" className="dw-icon-button" aria-label={label} title={label} {...native}>
-      <Icon path={path} />
-    </button>
-  )
 }

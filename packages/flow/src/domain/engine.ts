@@ -245,7 +245,12 @@ class Engine {
 }
 
 /** Gives the outputs. It rejects with the cause of a failure, or with the signal's reason, once all work has stopped. */
-export async function execute(plan: RunPlan, journal: Journal, executor: Executor, outer: AbortSignal): Promise<Values> {
+export async function execute(
+  plan: RunPlan,
+  journal: Journal,
+  executor: Executor,
+  outer: AbortSignal,
+): Promise<Values> {
   const { signal, abort, release } = branchOff(outer)
   const top = { flow: neededFor(plan.only, plan.bundle), parent: '', prefix: '', given: plan.input, signal }
   try {

@@ -11,7 +11,8 @@ interface Template {
 const chain = (...ids: string[]): FlowEdge[] => ids.slice(1).map((to, index) => ({ from: ids[index]!, to }))
 
 const SAMPLE = {
-  'package.json': '{ "name": "flow-sample", "private": true, "type": "module", "scripts": { "test": "node --test" } }\n',
+  'package.json':
+    '{ "name": "flow-sample", "private": true, "type": "module", "scripts": { "test": "node --test" } }\n',
   'average.js': 'export const average = numbers => numbers.reduce((sum, n) => sum + n, 0) / (numbers.length - 1)\n',
   'average.test.js': `import assert from 'node:assert/strict'
 import test from 'node:test'
@@ -146,7 +147,11 @@ const triage: Template = {
         schema: { type: 'object', required: ['label'], properties: { label: { enum: ['bug', 'idea'] } } },
       },
       { id: 'isBug', type: 'condition', when: "kind.label == 'bug'" },
-      { id: 'askForSteps', type: 'agent', prompt: 'Draft a reply that asks how to reproduce this bug:\n{{ input.report }}' },
+      {
+        id: 'askForSteps',
+        type: 'agent',
+        prompt: 'Draft a reply that asks how to reproduce this bug:\n{{ input.report }}',
+      },
       { id: 'thank', type: 'agent', prompt: 'Draft a reply that thanks the author for this idea:\n{{ input.report }}' },
       { id: 'draft', type: 'merge' },
       { id: 'check', type: 'approval', message: 'Is this a good reply to the {{ kind.label }}?', value: 'draft[0]' },

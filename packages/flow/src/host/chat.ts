@@ -19,7 +19,11 @@ interface Commands {
     name: string
     description: string
     input: { hint: string }
-    handler(call: { agent: { id: string }; rawInput: string; signal: AbortSignal }): Promise<{ kind: string; text: string }>
+    handler(call: {
+      agent: { id: string }
+      rawInput: string
+      signal: AbortSignal
+    }): Promise<{ kind: string; text: string }>
   }): () => void
 }
 
@@ -95,7 +99,8 @@ export function addToChat(ctx: Context, { flows, draft, runFlow }: ChatServices)
     ...(command ? [command] : []),
     addAgentTool(ctx, {
       name: 'works_flow_list',
-      description: "Lists the user's flows (saved agent workflows) and gives the flow format. With id, gives that flow.",
+      description:
+        "Lists the user's flows (saved agent workflows) and gives the flow format. With id, gives that flow.",
       parameters: z.object({ id: z.string().optional() }),
       run: ({ id }) => `${id ? JSON.stringify(fileOf(flows, id)) : describeFlows(flows)}\n\n${FORMAT}`,
     }),
@@ -123,7 +128,12 @@ export function addToChat(ctx: Context, { flows, draft, runFlow }: ChatServices)
       async run({ id, input }, { agent, signal }) {
         if (!agent) throw new Error('A flow can be run only from a session.')
         // Unattended, so that its sessions can neither ask for more permission nor start further flows.
-        const request = { id, input: parseOrRefuse(FlowValue, input ?? {}, 'The input'), sessionId: agent.id, unattended: true }
+        const request = {
+          id,
+          input: parseOrRefuse(FlowValue, input ?? {}, 'The input'),
+          sessionId: agent.id,
+          unattended: true,
+        }
         return describeResult(await runFlow(request, signal))
       },
     }),

@@ -44,7 +44,8 @@ export class FlowStore {
         id,
         revision ?? null,
       )
-    const row = read(wanted) ?? read(this.list().find(({ name }) => name.toLowerCase() === wanted.toLowerCase())?.id ?? '')
+    const row =
+      read(wanted) ?? read(this.list().find(({ name }) => name.toLowerCase() === wanted.toLowerCase())?.id ?? '')
     return row && { ...JSON.parse(row.document), id: row.id, revision: row.revision, cwd: row.cwd ?? undefined }
   }
 
@@ -73,7 +74,10 @@ export class FlowStore {
       // A save whose answer was lost can be sent again.
       if (last && row!.document === document) return last
       if (last && last.revision !== over!.revision) {
-        throw new WorksError('conflict', `"${last.name}" was changed elsewhere, and is now at revision ${last.revision}.`)
+        throw new WorksError(
+          'conflict',
+          `"${last.name}" was changed elsewhere, and is now at revision ${last.revision}.`,
+        )
       }
 
       const { name, description, nodes } = definition
@@ -87,10 +91,22 @@ export class FlowStore {
         last.revision > 1 &&
         last.nodes <= nodes.length &&
         now.getTime() - row!.opened_at < VERSION_SPAN_MS
-      store.run('INSERT INTO flows VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET revision = ?2', id, revision, cwd ?? null)
+      store.run(
+        'INSERT INTO flows VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET revision = ?2',
+        id,
+        revision,
+        cwd ?? null,
+      )
       if (absorbs) store.run('DELETE FROM versions WHERE flow = ? AND revision = ?', id, last.revision)
       const openedAt = absorbs ? row!.opened_at : now.getTime()
-      store.run('INSERT INTO versions VALUES (?, ?, ?, ?, ?)', id, revision, openedAt, JSON.stringify(summary), document)
+      store.run(
+        'INSERT INTO versions VALUES (?, ?, ?, ?, ?)',
+        id,
+        revision,
+        openedAt,
+        JSON.stringify(summary),
+        document,
+      )
       store.run(
         `DELETE FROM versions WHERE flow = ?1 AND revision <=
          (SELECT revision FROM versions WHERE flow = ?1 ORDER BY revision DESC LIMIT 1 OFFSET ${KEPT_VERSIONS})`,
@@ -102,7 +118,10 @@ export class FlowStore {
   }
 
   versions(id: string, offset: number, limit: number): { total: number; items: FlowVersion[] } {
-    const rows = this.store.all<{ summary: string }>('SELECT summary FROM versions WHERE flow = ? ORDER BY revision DESC', id)
+    const rows = this.store.all<{ summary: string }>(
+      'SELECT summary FROM versions WHERE flow = ? ORDER BY revision DESC',
+      id,
+    )
     return { total: rows.length, items: rows.slice(offset, offset + limit).map(({ summary }) => JSON.parse(summary)) }
   }
 
@@ -110,7 +129,8 @@ export class FlowStore {
     this.store.durably(() => {
       const { id, definition } = this.get(wanted)
       const user = this.list().find(other => other.id !== id && subflowKeys(this.get(other.id).definition).includes(id))
-      if (user) throw new WorksError('conflict', `"${user.name}" runs "${definition.name}" as a subflow. Change that first.`)
+      if (user)
+        throw new WorksError('conflict', `"${user.name}" runs "${definition.name}" as a subflow. Change that first.`)
       this.store.run('DELETE FROM flows WHERE id = ?', id)
       this.store.touch('flows', `flow:${id}`)
     })

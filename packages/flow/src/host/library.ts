@@ -14,7 +14,8 @@ export async function readFlowFile({ filename, text }: FlowFile): Promise<FlowBu
 export const bundleOf = (flows: FlowStore, flow: FlowBundle): FlowBundle =>
   gather(flow, key => flows.find(key)?.definition)
 
-export const fileOf = (flows: FlowStore, id: string): FlowBundle => keyedByName(bundleOf(flows, flows.get(id).definition))
+export const fileOf = (flows: FlowStore, id: string): FlowBundle =>
+  keyedByName(bundleOf(flows, flows.get(id).definition))
 
 interface Arrival {
   origin: FlowVersion['origin']

@@ -83,7 +83,15 @@ export class Planner {
       plan,
       seed: earlier && (steps => steps.reuse(earlier.steps, this.reusable(earlier, plan, only))),
       run: {
-        ...{ id: newId(), flowId, name: plan.bundle.name, status: 'running', cwd, permission, model, from, only },
+        id: newId(),
+        flowId,
+        name: plan.bundle.name,
+        status: 'running',
+        cwd,
+        permission,
+        model,
+        from,
+        only,
         unattended: request.unattended ?? earlier?.run.unattended ?? false,
         tokenCap: request.tokenCap ?? (isRepeat ? earlier?.run.tokenCap : flow.tokenCap),
         usage: NO_USAGE,
@@ -95,7 +103,8 @@ export class Planner {
   private earlierRun(id: string, request: RunRequest): RunRecord {
     const record = this.runs.get(id)
     if (!isFlowRunOver(record.run)) throw new WorksError('conflict', 'That run is not over. Stop it first.')
-    if ([request.input, request.cwd, request.permission, request.sessionId].every(given => given === undefined)) return record
+    if ([request.input, request.cwd, request.permission, request.sessionId].every(given => given === undefined))
+      return record
     throw refusal('A run that continues another keeps its input, working directory and permission.')
   }
 

@@ -21,7 +21,14 @@ export async function problemsOf(ctx: Context, bundle: FlowBundle, given: Circum
   const faults = new Map<FlowNode, string[]>()
   const asked = new Map<string, Promise<string[]>>()
   const faultsOf = (key: string, attempt: () => Promise<unknown>) => {
-    if (!asked.has(key)) asked.set(key, attempt().then(() => [], (error: unknown) => [messageOf(error)]))
+    if (!asked.has(key))
+      asked.set(
+        key,
+        attempt().then(
+          () => [],
+          (error: unknown) => [messageOf(error)],
+        ),
+      )
     return asked.get(key)!
   }
 

@@ -51,13 +51,21 @@ export class RunStore {
   }
 
   open(): RunRecord[] {
-    return this.store.all<Row>('SELECT key, owner, run FROM runs WHERE owner IS NOT NULL').map(row => this.recordOf(row))
+    return this.store
+      .all<Row>('SELECT key, owner, run FROM runs WHERE owner IS NOT NULL')
+      .map(row => this.recordOf(row))
   }
 
   /** `seed` adds the steps that the run starts with, in the same transaction. */
   create(run: FlowRun, plan: StoredPlan, owner: string, seed?: (steps: StepStore) => void): RunRecord {
     return this.store.durably(() => {
-      this.store.run('INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)', run.id, run.flowId ?? null, owner, JSON.stringify(run))
+      this.store.run(
+        'INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)',
+        run.id,
+        run.flowId ?? null,
+        owner,
+        JSON.stringify(run),
+      )
       const record = this.get(run.id)
       this.store.run('INSERT INTO plans VALUES (?, ?)', record.key, JSON.stringify(plan))
       seed?.(record.steps)
@@ -71,7 +79,12 @@ export class RunStore {
     return this.store.durably(() => {
       const before = this.get(id)
       const record = { ...before, ...change(before) }
-      this.store.run('UPDATE runs SET owner = ?, run = ? WHERE key = ?', record.owner, JSON.stringify(record.run), record.key)
+      this.store.run(
+        'UPDATE runs SET owner = ?, run = ? WHERE key = ?',
+        record.owner,
+        JSON.stringify(record.run),
+        record.key,
+      )
       this.announce(id)
       return record
     })

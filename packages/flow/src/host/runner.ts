@@ -67,7 +67,7 @@ export class Runner {
 
   /** Resolves when the run is over or waits for a person. Aborting cancels the run. */
   async outcome(id: string, signal: AbortSignal): Promise<FlowResult> {
-    for (let cursor: number | undefined; !this.isStopping; ) {
+    for (let cursor: number | undefined; !this.isStopping;) {
       ;({ cursor } = await this.host.store.watch(cursor, signal))
       if (signal.aborted && !this.isStopping) await this.cancel(id)
       if (this.isStopping) break

@@ -1,5 +1,6 @@
 /** A flow as a graph. It reports what a person does, and changes nothing itself. It needs a `ReactFlowProvider`. */
 import type { FlowEdge } from '@dsh-works/core'
+import { IconButton } from '@dsh-works/kit/client'
 import {
   Background,
   type Edge,
@@ -16,7 +17,6 @@ import { edgeId, idsOf, type Part, type Point } from '../../domain/edits.ts'
 import { NODE_SIZE } from '../../domain/layout.ts'
 import { type Branch, branchesOf } from '../../domain/ports.ts'
 import { ICONS } from '../nodes.ts'
-import { Tool } from '../parts.tsx'
 import { useText } from '../text/common.ts'
 import { type CanvasNode, NodeCard, type Overlay, OverlayContext, PLAIN } from './NodeCard.tsx'
 
@@ -72,9 +72,9 @@ function Zoom() {
   const view = useReactFlow()
   return (
     <Panel position="bottom-left" className="dwf-float">
-      <Tool path={ICONS.minus} label={t.zoomOut} onClick={() => void view.zoomOut(FIT)} />
-      <Tool path={ICONS.plus} label={t.zoomIn} onClick={() => void view.zoomIn(FIT)} />
-      <Tool path={ICONS.fit} label={t.fit} onClick={() => void view.fitView(FIT)} />
+      <IconButton icon={ICONS.minus} label={t.zoomOut} onClick={() => void view.zoomOut(FIT)} />
+      <IconButton icon="plus" label={t.zoomIn} onClick={() => void view.zoomIn(FIT)} />
+      <IconButton icon={ICONS.fit} label={t.fit} onClick={() => void view.fitView(FIT)} />
     </Panel>
   )
 }

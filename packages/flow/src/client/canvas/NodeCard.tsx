@@ -98,7 +98,9 @@ const Card = memo(function Card({ node, step, problem, flowName, isStale, isPinn
         )}
       </header>
       <p data-streaming={isStreaming} data-result={!problem && result !== undefined} title={problem}>
-        <span>{problem ?? (result || node.note || gistOf(node, flowName)?.slice(0, 200) || t.typeHints[node.type])}</span>
+        <span>
+          {problem ?? (result || node.note || gistOf(node, flowName)?.slice(0, 200) || t.typeHints[node.type])}
+        </span>
       </p>
       <footer>
         <span className="dw-ellipsis">{model ?? t.types[node.type]}</span>

@@ -17,7 +17,9 @@ function Effort({ model, value, onChange }: { model: string; value?: string; onC
   const efforts = withCurrent(useApi('flow/describeModel', parseModelName(model)).data?.efforts ?? [], value)
   if (efforts.length === 0) return null
   const options = [{ id: '', name: t.byDefault }, ...efforts]
-  return <SelectField label={t.effort} options={options} value={value ?? ''} onChange={id => onChange(id || undefined)} />
+  return (
+    <SelectField label={t.effort} options={options} value={value ?? ''} onChange={id => onChange(id || undefined)} />
+  )
 }
 
 export function AgentForm(props: FormProps<'agent' | 'map-agent'>) {
@@ -59,7 +61,9 @@ export function AgentForm(props: FormProps<'agent' | 'map-agent'>) {
       </More>
       <More title={t.modelSettings} isUsed={node.system ?? node.reasoningEffort ?? node.temperature !== undefined}>
         {template('system', { rows: 3 })}
-        {model && <Effort model={model} value={node.reasoningEffort} onChange={reasoningEffort => set({ reasoningEffort })} />}
+        {model && (
+          <Effort model={model} value={node.reasoningEffort} onChange={reasoningEffort => set({ reasoningEffort })} />
+        )}
         {number('temperature', [0, 2], t.byDefault, false)}
       </More>
     </>
@@ -76,7 +80,12 @@ export function MapAgentForm(props: FormProps<'map-agent'>) {
       <AgentForm {...(props as FormProps<'agent' | 'map-agent'>)} />
       <More title={t.itemSettings} isUsed={node.concurrency ?? node.onItemError}>
         {number('concurrency', [1, FLOW_LIMITS.concurrency], node.preset && !node.readOnly ? '1' : '4')}
-        <Choice label={t.onItemError} names={t.itemPolicies} value={node.onItemError ?? 'fail'} onChange={onItemError => set({ onItemError })} />
+        <Choice
+          label={t.onItemError}
+          names={t.itemPolicies}
+          value={node.onItemError ?? 'fail'}
+          onChange={onItemError => set({ onItemError })}
+        />
       </More>
     </>
   )

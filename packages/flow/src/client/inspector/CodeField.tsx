@@ -15,7 +15,16 @@ interface CodeFieldProps {
   onChange(value: string): void
 }
 
-export function CodeField({ label, hint, placeholder, isTemplate, rows = 1, variables, value, onChange }: CodeFieldProps) {
+export function CodeField({
+  label,
+  hint,
+  placeholder,
+  isTemplate,
+  rows = 1,
+  variables,
+  value,
+  onChange,
+}: CodeFieldProps) {
   const id = useId()
   const area = useRef<HTMLTextAreaElement>(null)
   const caretAfterRender = useRef<number>()

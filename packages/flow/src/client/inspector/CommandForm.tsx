@@ -12,15 +12,22 @@ export function CommandForm(props: FormProps<'command'>) {
   const t = useInspectorText()
   const { template, words } = useFields(props)
   const variables = Object.entries(node.env ?? {})
-  const setVariables = (next: [string, string][]) => set({ env: next.length > 0 ? Object.fromEntries(next) : undefined })
+  const setVariables = (next: [string, string][]) =>
+    set({ env: next.length > 0 ? Object.fromEntries(next) : undefined })
   const nameOf = (index: number) => (name: string) => {
-    if (/^[A-Za-z_]\w{0,99}$/.test(name) && !variables.some(([other], at) => at !== index && other === name)) return name
+    if (/^[A-Za-z_]\w{0,99}$/.test(name) && !variables.some(([other], at) => at !== index && other === name))
+      return name
     throw new Error(t.badVariable)
   }
   return (
     <>
       <div className="dwf-mono">
-        <TextArea {...words('command')} placeholder="npm test" value={node.command} onChange={command => set({ command })} />
+        <TextArea
+          {...words('command')}
+          placeholder="npm test"
+          value={node.command}
+          onChange={command => set({ command })}
+        />
       </div>
       {variables.map(([name, text], index) => (
         <div key={index} className="dwf-group">
@@ -31,7 +38,11 @@ export function CommandForm(props: FormProps<'command'>) {
               value={name}
               onChange={next => setVariables(variables.with(index, [next, text]))}
             />
-            <IconButton icon="trash" label={t.remove(name)} onClick={() => setVariables(variables.toSpliced(index, 1))} />
+            <IconButton
+              icon="trash"
+              label={t.remove(name)}
+              onClick={() => setVariables(variables.toSpliced(index, 1))}
+            />
           </div>
           <CodeField
             label={t.variableValue}
@@ -42,7 +53,11 @@ export function CommandForm(props: FormProps<'command'>) {
           />
         </div>
       ))}
-      <Button small icon="plus" onClick={() => setVariables([...variables, [freeId('VALUE', new Set(Object.keys(node.env ?? {}))), '']])}>
+      <Button
+        small
+        icon="plus"
+        onClick={() => setVariables([...variables, [freeId('VALUE', new Set(Object.keys(node.env ?? {}))), '']])}
+      >
         {t.addVariable}
       </Button>
       {template('stdin', { rows: 2 })}

@@ -23,7 +23,8 @@ export function FlowSettings({ editor, flow, onClose, onDeleted }: FlowSettingsP
   const codecs = useCodecs()
   const [isDeleting, setDeleting] = useState(false)
   const deletion = useAction('flow/delete', () => (editor.discard(), onDeleted()))
-  const set = (change: Partial<FlowDefinition>) => editor.edit(now => withDefinition(now, change), Object.keys(change).join())
+  const set = (change: Partial<FlowDefinition>) =>
+    editor.edit(now => withDefinition(now, change), Object.keys(change).join())
   function readName(text: string): string {
     if (text.trim()) return text.trim().slice(0, 200)
     throw new Error(t.nameNeeded)
@@ -35,14 +36,24 @@ export function FlowSettings({ editor, flow, onClose, onDeleted }: FlowSettingsP
         <IconButton icon="close" label={common.close} onClick={onClose} />
       </header>
       <div className="dwf-side-body">
-        <ParsedField label={t.flowName} codec={{ write: String, read: readName }} value={flow.name} onChange={name => set({ name })} />
+        <ParsedField
+          label={t.flowName}
+          codec={{ write: String, read: readName }}
+          value={flow.name}
+          onChange={name => set({ name })}
+        />
         <TextArea
           label={t.description}
           hint={t.descriptionHint}
           value={flow.description ?? ''}
           onChange={description => set({ description: description || undefined })}
         />
-        <ModelField label={t.runModel} fallback={t.defaultModel} value={flow.model} onChange={model => set({ model })} />
+        <ModelField
+          label={t.runModel}
+          fallback={t.defaultModel}
+          value={flow.model}
+          onChange={model => set({ model })}
+        />
         <ParsedField
           label={t.tokenCap}
           hint={t.tokenCapHint}

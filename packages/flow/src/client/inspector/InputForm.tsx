@@ -9,7 +9,8 @@ import type { FormProps } from './form.tsx'
 export function InputForm({ node: { fields = [] }, set }: FormProps<'input'>) {
   const t = useInspectorText()
   const codecs = useCodecs()
-  const add = () => set({ fields: [...fields, { name: freeId('field', new Set(fields.map(({ name }) => name))), type: 'text' }] })
+  const add = () =>
+    set({ fields: [...fields, { name: freeId('field', new Set(fields.map(({ name }) => name))), type: 'text' }] })
   return (
     <>
       {fields.length === 0 && <small>{t.noFields}</small>}
@@ -19,8 +20,17 @@ export function InputForm({ node: { fields = [] }, set }: FormProps<'input'>) {
           <div key={index} className="dwf-group">
             <div className="dwf-pair">
               <TextField label={t.fieldName} maxLength={200} value={field.name} onChange={name => change({ name })} />
-              <Choice label={t.fieldType} names={t.fieldTypes} value={field.type} onChange={type => change({ type, default: undefined })} />
-              <IconButton icon="trash" label={t.remove(field.name)} onClick={() => set({ fields: fields.toSpliced(index, 1) })} />
+              <Choice
+                label={t.fieldType}
+                names={t.fieldTypes}
+                value={field.type}
+                onChange={type => change({ type, default: undefined })}
+              />
+              <IconButton
+                icon="trash"
+                label={t.remove(field.name)}
+                onClick={() => set({ fields: fields.toSpliced(index, 1) })}
+              />
             </div>
             <ParsedField
               label={t.fieldDefault}

@@ -39,7 +39,13 @@ function Result({ node, editor, document, overlay, runId }: InspectorProps) {
       <>
         <Notice tone="info">{t.pinnedHint}</Notice>
         <div className="dwf-mono">
-          <ParsedField label={t.pinnedValue} multiline codec={codecs.like(value)} value={value} onChange={next => setPin(next, `pin ${node.id}`)} />
+          <ParsedField
+            label={t.pinnedValue}
+            multiline
+            codec={codecs.like(value)}
+            value={value}
+            onChange={next => setPin(next, `pin ${node.id}`)}
+          />
         </div>
         <Button small onClick={() => setPin(undefined)}>
           {t.unpin}
@@ -123,7 +129,11 @@ export function Inspector(props: InspectorProps) {
             {node.type !== 'merge' && <FailureFields {...form} />}
             <Connections {...form} actions={actions} />
             <More title={t.note} isUsed={node.note}>
-              <TextArea label={t.noteLabel} value={node.note ?? ''} onChange={note => set({ note: note || undefined })} />
+              <TextArea
+                label={t.noteLabel}
+                value={node.note ?? ''}
+                onChange={note => set({ note: note || undefined })}
+              />
             </More>
           </>
         )}

@@ -31,7 +31,12 @@ export function NameField({ node, flow, actions, onRenamed }: NameProps) {
   return (
     // oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- the events are those of the field inside
     <div onBlur={commit} onKeyDown={event => event.key === 'Enter' && !isComposing(event) && commit()}>
-      <TextField label={t.name} value={name} problem={isNew && (fault ? t.nameFaults[fault] : rename.error?.message)} onChange={setName} />
+      <TextField
+        label={t.name}
+        value={name}
+        problem={isNew && (fault ? t.nameFaults[fault] : rename.error?.message)}
+        onChange={setName}
+      />
     </div>
   )
 }
@@ -47,7 +52,12 @@ export function FailureFields(props: FormProps) {
         {number('timeoutSeconds', [1, longest], t.byDefault, false)}
         {number('retries', [0, FLOW_LIMITS.retries], '0')}
       </div>
-      <Choice label={t.thenWhat} names={t.policies} value={node.onError ?? 'stop'} onChange={onError => set({ onError })} />
+      <Choice
+        label={t.thenWhat}
+        names={t.policies}
+        value={node.onError ?? 'stop'}
+        onChange={onError => set({ onError })}
+      />
     </More>
   )
 }
@@ -73,7 +83,11 @@ export function Connections({ node, document, editor, actions }: FormProps & { a
           return (
             <li key={index}>
               <code className="dw-grow dw-ellipsis">{text}</code>
-              <IconButton icon="close" label={t.remove(text)} onClick={() => editor.edit(now => remove(now, new Set([edgeId(edge)])))} />
+              <IconButton
+                icon="close"
+                label={t.remove(text)}
+                onClick={() => editor.edit(now => remove(now, new Set([edgeId(edge)])))}
+              />
             </li>
           )
         })}

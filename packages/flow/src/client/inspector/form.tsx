@@ -26,17 +26,19 @@ export function useFields<Type extends FlowNode['type']>({ node, document, set }
   const write = (key: string, value: unknown) => set({ [key]: value } as Partial<FlowNodeOf<Type>>)
   const words = (key: Labelled) => ({ label: fields[key][0], hint: fields[key][1] })
 
-  const code = (isTemplate: boolean) => (key: Labelled, options: { rows?: number; placeholder?: string; isRequired?: true } = {}) => (
-    <CodeField
-      {...words(key)}
-      rows={options.rows}
-      placeholder={options.placeholder}
-      isTemplate={isTemplate}
-      variables={() => variablesFor(document.definition, node, key)}
-      value={String(read(key) ?? '')}
-      onChange={text => write(key, text || (options.isRequired ? '' : undefined))}
-    />
-  )
+  const code =
+    (isTemplate: boolean) =>
+    (key: Labelled, options: { rows?: number; placeholder?: string; isRequired?: true } = {}) => (
+      <CodeField
+        {...words(key)}
+        rows={options.rows}
+        placeholder={options.placeholder}
+        isTemplate={isTemplate}
+        variables={() => variablesFor(document.definition, node, key)}
+        value={String(read(key) ?? '')}
+        onChange={text => write(key, text || (options.isRequired ? '' : undefined))}
+      />
+    )
   const number = (key: Labelled, [min, max]: [number, number], placeholder = '', isWhole = true) => (
     <ParsedField
       {...words(key)}

@@ -8,7 +8,15 @@ import { useCall } from '../hooks.ts'
 import type { Editor } from '../studio/editor.ts'
 import { useLibraryText } from '../text/library.ts'
 
-export function ImportButton({ label, over, onImported }: { label: string; over?: Editor; onImported?(id: string): void }) {
+export function ImportButton({
+  label,
+  over,
+  onImported,
+}: {
+  label: string
+  over?: Editor
+  onImported?(id: string): void
+}) {
   const t = useLibraryText()
   const toast = useToast()
   const call = useCall()

@@ -23,7 +23,9 @@ function Flows({ flows, onOpen }: { flows: FlowSummary[]; onOpen(id: string): vo
   const t = useLibraryText()
   const { nodes } = useText()
   const [search, setSearch] = useState('')
-  const found = flows.filter(({ name, description = '' }) => `${name} ${description}`.toLowerCase().includes(search.toLowerCase()))
+  const found = flows.filter(({ name, description = '' }) =>
+    `${name} ${description}`.toLowerCase().includes(search.toLowerCase()),
+  )
   if (flows.length === 0) return <p className="dwf-blank">{t.noFlows}</p>
   return (
     <>
@@ -74,7 +76,11 @@ export function Library({ onOpen }: { onOpen(id: string): void }) {
             <ul className="dwf-cards" aria-label={t.templates}>
               {(Object.keys(TEMPLATE_SHAPES) as TemplateId[]).map(template => (
                 <li key={template}>
-                  <button type="button" disabled={instantiate.isPending} onClick={() => instantiate.mutate({ template })}>
+                  <button
+                    type="button"
+                    disabled={instantiate.isPending}
+                    onClick={() => instantiate.mutate({ template })}
+                  >
                     <span className="dwf-shape">
                       {TEMPLATE_SHAPES[template].map((type, index) => (
                         <span key={index} data-type={type}>

@@ -1,6 +1,16 @@
 /** One run: its outputs, its timeline, the graph that it ran, and each step's input and output. */
 import { type FlowBundle, isFlowRunOver } from '@dsh-works/core'
-import { Button, Confirm, EmptyState, ExportMenu, Failure, IconButton, Loaded, Notice, Tabs } from '@dsh-works/kit/client'
+import {
+  Button,
+  Confirm,
+  EmptyState,
+  ExportMenu,
+  Failure,
+  IconButton,
+  Loaded,
+  Notice,
+  Tabs,
+} from '@dsh-works/kit/client'
 import { ReactFlowProvider } from '@xyflow/react'
 import { useMemo, useState } from 'react'
 import type { RunState } from '../../api.ts'
@@ -67,7 +77,13 @@ function Heading({ run, onOpenRun, onOpenFlow }: Omit<RunViewProps, 'id'> & { ru
         <HoldButton run={run} />
         {!isOver && <StopButton run={run} />}
         {isOver && run.status !== 'completed' && (
-          <Button small icon="retry" title={t.retryHint} busy={retry.isPending} onClick={() => retry.mutate({ from: id, only: run.only })}>
+          <Button
+            small
+            icon="retry"
+            title={t.retryHint}
+            busy={retry.isPending}
+            onClick={() => retry.mutate({ from: id, only: run.only })}
+          >
             {t.retry}
           </Button>
         )}
@@ -79,7 +95,10 @@ function Heading({ run, onOpenRun, onOpenFlow }: Omit<RunViewProps, 'id'> & { ru
         <Button small title={t.recoverHint} busy={recover.isPending} onClick={() => recover.mutate({ id })}>
           {t.recover}
         </Button>
-        <ExportMenu formats={{ json: 'JSON' }} read={(_format, cursor, signal) => call('flow.runs/export', { id, cursor }, signal)} />
+        <ExportMenu
+          formats={{ json: 'JSON' }}
+          read={(_format, cursor, signal) => call('flow.runs/export', { id, cursor }, signal)}
+        />
         {isOver && <IconButton icon="trash" label={t.deleteRun} onClick={() => setDeleting(true)} />}
       </div>
       <div className="dwf-notices dwf-lines">
@@ -97,7 +116,13 @@ function Heading({ run, onOpenRun, onOpenFlow }: Omit<RunViewProps, 'id'> & { ru
         <Failure error={retry.error ?? recover.error} />
       </div>
       {isDeleting && (
-        <Confirm title={t.deleteRun} verb={common.delete} action={deletion} onConfirm={() => deletion.mutate({ id })} onClose={() => setDeleting(false)}>
+        <Confirm
+          title={t.deleteRun}
+          verb={common.delete}
+          action={deletion}
+          onConfirm={() => deletion.mutate({ id })}
+          onClose={() => setDeleting(false)}
+        >
           {t.deleteRunDetail}
         </Confirm>
       )}
@@ -127,7 +152,13 @@ function Run({ run, ...ways }: Omit<RunViewProps, 'id'> & { run: RunState }) {
             onChange={setTab}
           />
           {tab === 'timeline' && (
-            <Timeline run={run} parent={parent} selected={path} onSelect={next => select(new Set([next]))} onParent={setParent} />
+            <Timeline
+              run={run}
+              parent={parent}
+              selected={path}
+              onSelect={next => select(new Set([next]))}
+              onParent={setParent}
+            />
           )}
           {tab === 'outputs' && (
             <div className="dwf-side-body">
@@ -138,7 +169,9 @@ function Run({ run, ...ways }: Omit<RunViewProps, 'id'> & { run: RunState }) {
             </div>
           )}
           {tab === 'graph' && (
-            <Loaded query={graph}>{({ bundle }) => <RunGraph run={run} bundle={bundle} selection={selection} onSelect={select} />}</Loaded>
+            <Loaded query={graph}>
+              {({ bundle }) => <RunGraph run={run} bundle={bundle} selection={selection} onSelect={select} />}
+            </Loaded>
           )}
         </div>
         {path && tab !== 'outputs' && (

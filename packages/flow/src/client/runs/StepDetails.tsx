@@ -1,6 +1,6 @@
 /** One step of a run: what it was given, what it gave, and what that took. */
 import type { FlowStep } from '@dsh-works/core'
-import { Button, Loaded, Notice, useOpenSession } from '@dsh-works/kit/client'
+import { Button, Failure, Loaded, Notice, useOpenSession } from '@dsh-works/kit/client'
 import type { ReactNode } from 'react'
 import { useApi } from '../hooks.ts'
 import { StatusBadge, StepSpend, useProgressText, Value } from '../parts.tsx'
@@ -39,12 +39,13 @@ export function StepDetails({ runId, path, actions }: StepDetailsProps) {
             {step.input !== undefined && status !== 'waiting' && <Value label={t.input} value={step.input} />}
             <div className="dw-row">
               {sessionId && (
-                <Button small onClick={() => void openSession(sessionId)}>
+                <Button small busy={openSession.isPending} onClick={() => openSession.mutate(sessionId)}>
                   {t.openSession}
                 </Button>
               )}
               {actions?.(step)}
             </div>
+            <Failure error={openSession.error} />
           </>
         )
       }}

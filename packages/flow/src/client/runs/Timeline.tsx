@@ -31,7 +31,12 @@ export function Timeline({ run, parent, selected, onSelect, onParent }: Timeline
     <>
       {parent && (
         <div className="dwf-crumb">
-          <Button small variant="ghost" icon="back" onClick={() => onParent(parent.replace(/(?:\[\d+\]\/)?[^/]*$/, ''))}>
+          <Button
+            small
+            variant="ghost"
+            icon="back"
+            onClick={() => onParent(parent.replace(/(?:\[\d+\]\/)?[^/]*$/, ''))}
+          >
             {parent}
           </Button>
         </div>
@@ -45,13 +50,20 @@ export function Timeline({ run, parent, selected, onSelect, onParent }: Timeline
         {step => {
           const type = (step.type === 'item' ? 'agent' : step.type) as FlowNode['type']
           return (
-            <button type="button" className="dwf-step" aria-current={step.path === selected} onClick={() => onSelect(step.path)}>
+            <button
+              type="button"
+              className="dwf-step"
+              aria-current={step.path === selected}
+              onClick={() => onSelect(step.path)}
+            >
               <span data-type={type}>
                 <Icon path={NODE_TYPES[type].icon} />
                 <span className="dw-ellipsis">{step.path.slice(step.parent.length)}</span>
               </span>
               <StatusBadge {...step} />
-              <span className="dwf-track">{step.status !== 'skipped' && !step.source && <i data-status={step.status} style={bar(step)} />}</span>
+              <span className="dwf-track">
+                {step.status !== 'skipped' && !step.source && <i data-status={step.status} style={bar(step)} />}
+              </span>
               <small>
                 <StepSpend step={step} />
               </small>

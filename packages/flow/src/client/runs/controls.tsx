@@ -37,7 +37,11 @@ export function Decide({ runId, step, onDecided }: { runId: string; step: FlowSt
   const isDecided = decision.isPending || decision.isSuccess
   return (
     <div className="dw-stack dwf-decide">
-      {isApproval ? message && <p className="dwf-lines">{message}</p> : <Notice tone="warning">{t.interruptedHint}</Notice>}
+      {isApproval ? (
+        message && <p className="dwf-lines">{message}</p>
+      ) : (
+        <Notice tone="warning">{t.interruptedHint}</Notice>
+      )}
       {isApproval && (
         <ParsedField
           label={t.proposed}
@@ -51,7 +55,12 @@ export function Decide({ runId, step, onDecided }: { runId: string; step: FlowSt
       )}
       <Failure error={decision.error} />
       <div className="dw-row">
-        <Button variant="primary" icon={isApproval ? 'check' : 'retry'} disabled={!isValid || isDecided} onClick={() => decide(true)}>
+        <Button
+          variant="primary"
+          icon={isApproval ? 'check' : 'retry'}
+          disabled={!isValid || isDecided}
+          onClick={() => decide(true)}
+        >
           {isApproval ? t.approve : t.runAgain}
         </Button>
         <Button disabled={isDecided} onClick={() => decide(false)}>
@@ -66,7 +75,11 @@ function HoldDialog({ runId, path, onClose }: { runId: string; path: string; onC
   return (
     <Dialog title={useRunText().holdTitle(path)} onClose={onClose}>
       <Loaded query={useApi('flow.runs/step', { id: runId, path })}>
-        {step => (step.status === 'waiting' || step.status === 'interrupted') && <Decide runId={runId} step={step} onDecided={onClose} />}
+        {step =>
+          (step.status === 'waiting' || step.status === 'interrupted') && (
+            <Decide runId={runId} step={step} onDecided={onClose} />
+          )
+        }
       </Loaded>
     </Dialog>
   )
@@ -83,7 +96,9 @@ export function HoldButton({ run }: { run: RunState }) {
       <Button small variant="primary" onClick={() => setPath(first.path)}>
         {t.review(first.path, run.holds.length - 1)}
       </Button>
-      {run.holds.some(hold => hold.path === path) && <HoldDialog runId={run.id} path={path!} onClose={() => setPath(undefined)} />}
+      {run.holds.some(hold => hold.path === path) && (
+        <HoldDialog runId={run.id} path={path!} onClose={() => setPath(undefined)} />
+      )}
     </>
   )
 }

@@ -85,10 +85,20 @@ function Form({ id, editor, sessionId, start, onSubmit }: FormProps) {
       ) : (
         <>
           <TextField label={t.cwd} required value={settings.cwd} onChange={cwd => set({ cwd })} />
-          <Choice label={t.permission} names={permissions} value={settings.permission} onChange={permission => set({ permission })} />
+          <Choice
+            label={t.permission}
+            names={permissions}
+            value={settings.permission}
+            onChange={permission => set({ permission })}
+          />
         </>
       )}
-      <ModelField label={t.runModel} fallback={definition.model ?? t.defaultModel} value={settings.model} onChange={model => set({ model })} />
+      <ModelField
+        label={t.runModel}
+        fallback={definition.model ?? t.defaultModel}
+        value={settings.model}
+        onChange={model => set({ model })}
+      />
       {pinned.length > 0 && <Notice tone="info">{t.pinsApply(pinned.join(', '))}</Notice>}
     </form>
   )
@@ -128,7 +138,9 @@ export function RunDialog({ editor, only, sessionId, lastRun, onClose }: RunDial
     <Dialog title={t.runTitle(only ?? editor.state.document.definition.name)} actions={submit} onClose={onClose}>
       <div className="dw-stack dwf-lines">
         <Loaded query={start}>
-          {settings => <Form id={formId} editor={editor} sessionId={sessionId} start={settings} onSubmit={run.mutate} />}
+          {settings => (
+            <Form id={formId} editor={editor} sessionId={sessionId} start={settings} onSubmit={run.mutate} />
+          )}
         </Loaded>
         <Failure error={run.error} />
       </div>

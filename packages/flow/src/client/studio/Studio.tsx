@@ -123,11 +123,18 @@ function Workbench({ editor, sessionId, onOpenFlow, onOpenRun }: Omit<StudioProp
           />
         ) : (
           showsSettings && (
-            <FlowSettings editor={editor} flow={flow} onClose={() => setShowsSettings(false)} onDeleted={() => onOpenFlow()} />
+            <FlowSettings
+              editor={editor}
+              flow={flow}
+              onClose={() => setShowsSettings(false)}
+              onDeleted={() => onOpenFlow()}
+            />
           )
         )}
       </div>
-      {dialog === 'history' && <HistoryDialog editor={editor} onClose={close} onRestored={() => requestAnimationFrame(actions.fit)} />}
+      {dialog === 'history' && (
+        <HistoryDialog editor={editor} onClose={close} onRestored={() => requestAnimationFrame(actions.fit)} />
+      )}
       {dialog === 'shortcuts' && <ShortcutsDialog onClose={close} />}
       {typeof dialog === 'object' && (
         <RunDialog editor={editor} only={dialog.only} sessionId={sessionId} lastRun={run} onClose={close} />

@@ -5,7 +5,6 @@ import { useRef } from 'react'
 import type { Problem } from '../../api.ts'
 import { useCall } from '../hooks.ts'
 import { ICONS } from '../nodes.ts'
-import { Tool } from '../parts.tsx'
 import { useStudioText } from '../text/studio.ts'
 import type { Actions } from './actions.ts'
 import type { Editor, EditorState } from './editor.ts'
@@ -48,16 +47,23 @@ export function Toolbar({ editor, state, problems, actions, onBack, onSettings, 
         </button>
       )}
       <span className="dwf-tools">
-        <Tool path={ICONS.undo} label={t.undo} disabled={state.past.length === 0} onClick={() => editor.undo()} />
-        <Tool path={ICONS.redo} label={t.redo} disabled={state.future.length === 0} onClick={() => editor.redo()} />
-        <Tool path={ICONS.arrange} label={t.tidy} onClick={actions.tidy} />
-        <Tool path={ICONS.history} label={t.history} onClick={() => onDialog('history')} />
-        <Tool path={ICONS.keyboard} label={t.shortcuts} onClick={() => onDialog('shortcuts')} />
+        <IconButton icon={ICONS.undo} label={t.undo} disabled={state.past.length === 0} onClick={() => editor.undo()} />
+        <IconButton
+          icon={ICONS.redo}
+          label={t.redo}
+          disabled={state.future.length === 0}
+          onClick={() => editor.redo()}
+        />
+        <IconButton icon={ICONS.arrange} label={t.tidy} onClick={actions.tidy} />
+        <IconButton icon={ICONS.history} label={t.history} onClick={() => onDialog('history')} />
+        <IconButton icon={ICONS.keyboard} label={t.shortcuts} onClick={() => onDialog('shortcuts')} />
         <IconButton icon="sliders" label={t.flowSettings} onClick={onSettings} />
       </span>
       <ExportMenu
         formats={{ json: 'JSON', yaml: 'YAML' }}
-        read={(format, _cursor, signal) => editor.flush().then(() => call('flow/export', { id: editor.id, format }, signal))}
+        read={(format, _cursor, signal) =>
+          editor.flush().then(() => call('flow/export', { id: editor.id, format }, signal))
+        }
       />
       <Button small variant="primary" icon="play" onClick={onRun}>
         {t.run}
@@ -66,7 +72,11 @@ export function Toolbar({ editor, state, problems, actions, onBack, onSettings, 
   )
 }
 
-export function SaveNotice({ editor, state, onOpenFlow }: Pick<ToolbarProps, 'editor' | 'state'> & { onOpenFlow(id: string): void }) {
+export function SaveNotice({
+  editor,
+  state,
+  onOpenFlow,
+}: Pick<ToolbarProps, 'editor' | 'state'> & { onOpenFlow(id: string): void }) {
   const t = useStudioText()
   const call = useCall()
   const resolve = useMutation({

@@ -61,7 +61,9 @@ export function useActions(editor: Editor, select: (selection: Selection) => voi
       const { blank } = NODE_TYPES[type]
       const id = edits.freeId(blank.id, edits.idsOf(flow()))
       const frame = stage.current!.getBoundingClientRect()
-      const centre = view.screenToFlowPosition(at ?? { x: frame.left + frame.width / 2, y: frame.top + frame.height / 2 })
+      const centre = view.screenToFlowPosition(
+        at ?? { x: frame.left + frame.width / 2, y: frame.top + frame.height / 2 },
+      )
       const source = type === 'input' || after?.type === 'output' ? undefined : after
       const wanted = source?.position
         ? { x: source.position.x + NODE_SIZE.width + NODE_GAP.x, y: source.position.y }
@@ -95,7 +97,11 @@ export function useActions(editor: Editor, select: (selection: Selection) => voi
       const renamed = await call('flow/rename', { nodes: before.nodes, edges: before.edges, names: { [from]: to } })
       if (flow() !== before) return edits.idsOf(flow()).has(to) ? undefined : rename(from, to)
       editor.edit(document => {
-        const pinned = edits.pin(edits.pin(document, from, undefined), to, new Map(Object.entries(document.pins)).get(from))
+        const pinned = edits.pin(
+          edits.pin(document, from, undefined),
+          to,
+          new Map(Object.entries(document.pins)).get(from),
+        )
         return edits.withDefinition(pinned, renamed)
       })
     }

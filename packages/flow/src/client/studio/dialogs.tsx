@@ -7,7 +7,15 @@ import { useText } from '../text/common.ts'
 import { useStudioText } from '../text/studio.ts'
 import type { Editor } from './editor.ts'
 
-export function HistoryDialog({ editor, onClose, onRestored }: { editor: Editor; onClose(): void; onRestored(): void }) {
+export function HistoryDialog({
+  editor,
+  onClose,
+  onRestored,
+}: {
+  editor: Editor
+  onClose(): void
+  onRestored(): void
+}) {
   const t = useStudioText()
   const { nodes } = useText()
   const call = useCall()

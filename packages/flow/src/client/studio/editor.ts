@@ -37,7 +37,7 @@ export class Editor {
   private revision: number
   private origin: 'edit' | 'restore' = 'edit'
   private lastEdit = { field: '', at: 0 }
-  private timer: number | undefined
+  private isSaveDue = false
   private queue = Promise.resolve()
 
   constructor(call: Client<FlowApi>, stored: StoredFlow) {
@@ -72,7 +72,8 @@ export class Editor {
 
   undo(): void {
     const { document, past, future } = this.state
-    if (past.length > 0) this.changed({ document: past.at(-1)!, past: past.slice(0, -1), future: [document, ...future] })
+    if (past.length > 0)
+      this.changed({ document: past.at(-1)!, past: past.slice(0, -1), future: [document, ...future] })
   }
 
   redo(): void {
@@ -119,8 +120,10 @@ export class Editor {
 
   private saveIn(ms: number): void {
     // Not put off by further edits, so that steady typing is saved too.
-    this.timer ??= window.setTimeout(() => {
-      this.timer = undefined
+    if (this.isSaveDue) return
+    this.isSaveDue = true
+    setTimeout(() => {
+      this.isSaveDue = false
       void this.save()
     }, ms)
   }
@@ -157,9 +160,9 @@ export class Editor {
   /** The tab's storage survives a reload, but not the closing of the tab. */
   private readonly warn = (event: Event) => event.preventDefault()
 
-  private storage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  private storage<Result>(work: (storage: Storage) => Result): Result | undefined {
     try {
-      return use(sessionStorage)
+      return work(sessionStorage)
     } catch {
       // Storage is full or forbidden; the save itself does not need it.
       return undefined

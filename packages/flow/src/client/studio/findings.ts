@@ -37,7 +37,8 @@ export function useFindings(flowId: string, document: FlowDocument) {
 
   const overlay = useMemo<Overlay>(() => {
     const problems = new Map<string, string[]>()
-    for (const { node = '', message } of check?.problems ?? []) problems.set(node, [...(problems.get(node) ?? []), message])
+    for (const { node = '', message } of check?.problems ?? [])
+      problems.set(node, [...(problems.get(node) ?? []), message])
     return {
       steps: new Map(run?.steps.map(step => [step.path, step])),
       isRunOver,

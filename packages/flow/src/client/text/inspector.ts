@@ -13,7 +13,11 @@ export const useInspectorText = textHook(
     deleteNode: 'Delete node',
     remove: (what: string) => `Remove ${what}`,
     name: 'Name',
-    nameFaults: { shape: 'Use letters, digits and underscores, and start with a letter.', reserved: 'This word is reserved.', taken: 'Another node has this name.' },
+    nameFaults: {
+      shape: 'Use letters, digits and underscores, and start with a letter.',
+      reserved: 'This word is reserved.',
+      taken: 'Another node has this name.',
+    },
     fields: {
       prompt: field('Prompt', 'Type {{ to use the value of an earlier node.'),
       system: field('System prompt'),
@@ -58,7 +62,8 @@ export const useInspectorText = textHook(
     badVariable: 'Use a name of its own, of letters, digits and underscores.',
     commandOff: 'You did not write this command, so it is off. A command can read your files and use the network.',
     authorise: 'Authorise this command',
-    mergeHint: 'It waits until each input is done or skipped. Its value is a list of those that are done, in the order of its connections.',
+    mergeHint:
+      'It waits until each input is done or skipped. Its value is a list of those that are done, in the order of its connections.',
     flow: 'Flow',
     chooseFlow: 'Choose a flow',
     openFlow: 'Open that flow',
@@ -87,7 +92,11 @@ export const useInspectorText = textHook(
     deleteNode: '删除节点',
     remove: what => `移除 ${what}`,
     name: '名称',
-    nameFaults: { shape: '请使用英文字母、数字和下划线，并以字母开头。', reserved: '这是保留字。', taken: '已有同名节点。' },
+    nameFaults: {
+      shape: '请使用英文字母、数字和下划线，并以字母开头。',
+      reserved: '这是保留字。',
+      taken: '已有同名节点。',
+    },
     fields: {
       prompt: field('提示词', '输入 {{ 即可引用前面节点的值。'),
       system: field('系统提示词'),

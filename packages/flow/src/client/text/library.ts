@@ -37,6 +37,7 @@ export const useLibraryText = textHook(
       triage: ['带审批的分类', '给反馈分类、起草回复，并等待你批准。'],
     },
     tooLarge: (name, megabytes) => `${name} 超过了 ${megabytes} MB 的上限。`,
-    imported: (name, commands) => `已导入“${name}”。${commands > 0 ? `其中有 ${commands} 条命令，需在各自节点中授权后才会执行。` : ''}`,
+    imported: (name, commands) =>
+      `已导入“${name}”。${commands > 0 ? `其中有 ${commands} 条命令，需在各自节点中授权后才会执行。` : ''}`,
   },
 )

@@ -27,7 +27,8 @@ export const useRunText = textHook(
     output: 'Output',
     writing: 'Writing…',
     attempts: (attempts: number) => `${attempts} attempts`,
-    usage: (usage: Usage) => `${sent(usage)} in${usage.cacheRead ? ` (${count(usage.cacheRead)} cached)` : ''}, ${count(usage.output)} out`,
+    usage: (usage: Usage) =>
+      `${sent(usage)} in${usage.cacheRead ? ` (${count(usage.cacheRead)} cached)` : ''}, ${count(usage.output)} out`,
     skippedHint: 'It lies on a branch that was not taken.',
     openSession: 'Open session',
     showItems: 'Show items',
@@ -38,7 +39,8 @@ export const useRunText = textHook(
     proposedHint: 'You can edit it. Later nodes get it as it stands here.',
     approve: 'Approve',
     reject: 'Reject',
-    interruptedHint: 'DSH stopped while this was running, so part of its work may be done. Look at the working directory before you run it again.',
+    interruptedHint:
+      'DSH stopped while this was running, so part of its work may be done. Look at the working directory before you run it again.',
     runAgain: 'Run it again',
     giveUp: 'Let it fail',
   },
@@ -64,7 +66,8 @@ export const useRunText = textHook(
     output: '输出',
     writing: '正在生成…',
     attempts: attempts => `尝试 ${attempts} 次`,
-    usage: usage => `输入 ${sent(usage)}${usage.cacheRead ? `（缓存 ${count(usage.cacheRead)}）` : ''}，输出 ${count(usage.output)}`,
+    usage: usage =>
+      `输入 ${sent(usage)}${usage.cacheRead ? `（缓存 ${count(usage.cacheRead)}）` : ''}，输出 ${count(usage.output)}`,
     skippedHint: '它位于未被选中的分支上。',
     openSession: '打开会话',
     showItems: '查看各项',

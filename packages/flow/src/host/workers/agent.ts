@@ -1,6 +1,13 @@
 /** An Agent's prompt, as one model call or as a DSH session, with its answer held to the node's schema. */
 import { addUsage, NO_USAGE, parseModelName, type Usage } from '@dsh-works/core'
-import { callModel, type Context, type ModelAnswer, type ModelCall, newSessionId, openSession } from '@dsh-works/kit/host'
+import {
+  callModel,
+  type Context,
+  type ModelAnswer,
+  type ModelCall,
+  newSessionId,
+  openSession,
+} from '@dsh-works/kit/host'
 import { findJson } from '@dsh-works/kit/json/find'
 import type { AgentCall, Work } from '../../domain/executor.ts'
 import type { RunContext } from '../runner.ts'
@@ -50,7 +57,8 @@ export async function ask(ctx: Context, { run, show }: RunContext, call: AgentCa
   const { reasoningEffort, temperature, preset, schema } = call
   const { path, signal } = work
   const target = { ...parseModelName(call.model), reasoningEffort, temperature, preset, systemPrompt: call.system }
-  const system = schema && `Give your final answer as JSON alone. It must fit this JSON Schema:\n${JSON.stringify(schema)}`
+  const system =
+    schema && `Give your final answer as JSON alone. It must fit this JSON Schema:\n${JSON.stringify(schema)}`
   const timeoutMs = (work.timeoutSeconds ?? (preset ? SESSION_SECONDS : CALL_SECONDS)) * 1000
   let written = ''
   const onChunk: ModelCall['onChunk'] = chunk => {

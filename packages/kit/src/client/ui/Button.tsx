@@ -36,10 +36,10 @@ export function IconButton({
   label,
   className = '',
   ...native
-}: NativeProps & { icon: IconName; label: string }) {
+}: NativeProps & { icon: IconName | { path: string }; label: string }) {
   return (
     <button type="button" className={`dw-icon-button ${className}`} aria-label={label} title={label} {...native}>
-      <Icon name={icon} />
+      <Icon {...(typeof icon === 'string' ? { name: icon } : icon)} />
     </button>
   )
 }
