@@ -136,7 +136,10 @@ export const flowApi = {
   /** Its runs stay, each with its own copy of the graph. */
   'flow/delete': { request: byId, result: nothing },
   'flow/versions': { request: z.strictObject({ id, ...page }), result: pageOf(FlowVersion) },
-  'flow/fromTemplate': { request: z.strictObject({ template: TemplateId }), result: FlowSummary },
+  'flow/fromTemplate': {
+    request: FlowDefinition.pick({ name: true, description: true }).partial().extend({ template: TemplateId }),
+    result: FlowSummary,
+  },
   /** As a new flow, or as the next version of `id`. Its commands are off, unless `allowCommands` is set. */
   'flow/import': {
     request: FlowFile.extend({ id: id.optional(), allowCommands: z.boolean().default(false) }),
@@ -177,6 +180,8 @@ export const flowApi = {
     request: z.strictObject({ id, path, approve: z.boolean(), value: FlowValue.optional() }),
     result: FlowRun,
   },
+  /** Takes over a run whose host died. Only a command's temporary host needs to be asked. */
+  'flow.runs/resume': { request: byId, result: FlowRun },
   /** Stores the graph that a run ran as a new flow. */
   'flow.runs/recover': { request: byId, result: FlowSummary },
   'flow.runs/delete': { request: byId, result: nothing },

@@ -25,7 +25,7 @@ describe('problems', () => {
     [{ a: when('[1].all(x, x > y)') }, '', /^a: .*Unknown variable "y"/],
     [{ a: when('1 +') }, '', /^a: In "when": Unexpected/],
     [{ a: '{{ x' }, '', /^a: In "prompt": output .* not closed/],
-    [{ a: ' ' }, '', /^a: "prompt" is empty/],
+    [{ a: ' ' }, '', /^a: It needs a prompt/],
     [{ a: when('true'), b: 'b' }, 'a>b', /^a: .*needs a branch/],
     [{ a: 'a', b: 'b' }, 'a>b:error', /^a: .*Set "onError"/],
     [{ a: 'a', b: 'b', out: OUTPUT }, 'a>out b>out', /^out: It takes one input, and has 2/],

@@ -54,7 +54,7 @@ it('draws a flow by mouse, runs it with no press on save, and finds it intact af
   }
   await drag(page, node(page, 'input').locator('.source'), node(page, 'agent').locator('.target'))
   await drag(page, node(page, 'agent').locator('.source'), node(page, 'result'))
-  await expectText(node(page, 'agent')).toContain('"prompt" is empty')
+  await expectText(node(page, 'agent')).toContain('It needs a prompt')
 
   await node(page, 'agent').click()
   await field(page, 'Prompt').pressSequentially('Greet {{input.')
@@ -91,8 +91,9 @@ it('renames, moves, copies, pastes, undoes and restores', async () => {
   const page = await openFlow('Edits')
   await node(page, 'a').click()
   await field(page, 'Name').fill('first')
-  await page.keyboard.press('Enter')
+  await page.keyboard.press('Tab')
   await expect.poll(() => promptsOf(id)).toEqual(['a', 'a {{ first }}'])
+  expect(await field(page, 'Prompt').evaluate(area => area === document.activeElement)).toBe(true)
 
   const place = async () => (await stored(id)).nodes[0].position
   const before = await place()

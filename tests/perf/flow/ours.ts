@@ -60,7 +60,7 @@ const run = { id: 'run', name: shape, status: 'running', permission: 'read-only'
 
 const { status } = await report(() => {
   runner.start({ run, plan: { bundle, input, pins: {} } })
-  return runner.outcome(run.id, new AbortController().signal)
+  return runner.outcome(run.id)
 })
 assert.equal(status, 'completed')
 assert.equal(store.get("SELECT count(*) AS done FROM steps WHERE status = 'done'").done, steps)

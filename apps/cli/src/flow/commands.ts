@@ -148,6 +148,13 @@ const decideCommand = (name: 'approve' | 'reject', description: string) =>
       }),
     )
 
+const resumeCommand = () =>
+  hostCommand('resume', 'go on with a run whose host died')
+    .argument('<run>')
+    .action((id, options) =>
+      withFlow(options, async flow => followRun(flow, (await flow('flow.runs/resume', { id })).id, options)),
+    )
+
 const cancelCommand = () =>
   hostCommand('cancel', 'stop a run')
     .argument('<run>')
@@ -170,5 +177,6 @@ export function addFlowCommands(program: Command): void {
     .addCommand(showCommand())
     .addCommand(decideCommand('approve', 'approve a waiting step, or run an interrupted one again, and go on'))
     .addCommand(decideCommand('reject', 'reject a waiting step, or give up an interrupted one, and go on'))
+    .addCommand(resumeCommand())
     .addCommand(cancelCommand())
 }

@@ -1,4 +1,5 @@
 /** Follows a run in the terminal, and shows how it ended. */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { type FlowStep, flowTokens, formatDuration, isFlowRunBusy } from '@dsh-works/core'
 import type { FlowApi, RunState, StepSummary } from '@dsh-works/flow/api'
 import type { Client } from '@dsh-works/kit'
@@ -6,6 +7,8 @@ import { onInterrupt } from '../input.ts'
 import { note, print, printJson } from '../output.ts'
 
 export type Flow = Client<FlowApi>
+
+const MAX_PAUSE_MS = 1_000
 
 const asText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value, null, 2))
 
@@ -46,12 +49,15 @@ export async function followRun(flow: Flow, id: string, output: { json?: boolean
   try {
     do {
       ;({ cursor } = await flow('flow/watch', { cursor }))
+      const askedAt = performance.now()
       run = await flow('flow.runs/get', { id })
       const ended = run.steps.filter(
         ({ path, status }) => !noted.has(path) && !/running|waiting|interrupted/.test(status),
       )
       for (const { path } of ended) noted.add(path)
       if (ended.length > 0) note(ended.map(stepLine).join('\n'))
+      // Listing the steps of a large flow takes the host's time away from running them.
+      if (isFlowRunBusy(run)) await sleep(Math.min(MAX_PAUSE_MS, (performance.now() - askedAt) * 5))
     } while (isFlowRunBusy(run))
   } finally {
     stopListening()

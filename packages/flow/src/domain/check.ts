@@ -74,9 +74,11 @@ function flowProblems(flow: FlowDefinition, more: (node: FlowNode) => string[], 
   const leadsTo = cycle ? () => true : graph.reachability()
   const firstInput = flow.nodes.find(({ type }) => type === 'input')
   for (const node of flow.nodes) {
-    const { required = [], faults } = kindOf(node)
+    const { required = {}, faults } = kindOf(node)
     const messages = [
-      ...required.map(field => String(node[field]).trim() === '' && `"${field}" is empty.`),
+      ...Object.entries(required).map(
+        ([field, what]) => !String(node[field as keyof FlowNode]).trim() && `It needs ${what}.`,
+      ),
       node.type === 'input' && node !== firstInput && 'A flow has one Input.',
       ...(faults?.(node, graph.incoming(node.id).length) ?? []),
       ...variableFaults(node, graph, leadsTo),

@@ -1,5 +1,6 @@
 /** Where nodes go on the canvas. */
 import { Graph as Sheet, layout } from '@dagrejs/dagre'
+import type { FlowEdge } from '@dsh-works/core'
 import type { Part, Point } from './edits.ts'
 
 export const NODE_SIZE = { width: 208, height: 96 }
@@ -20,7 +21,10 @@ export function arrange({ nodes, edges }: Part): Map<string, Point> {
   }
   const sheet = new Sheet().setGraph({ rankdir: 'LR', ranksep: NODE_GAP.x, nodesep: NODE_GAP.y })
   for (const { id } of nodes) sheet.setNode(id, { width, height })
-  for (const { from, to } of edges) if (sheet.hasNode(from) && sheet.hasNode(to)) sheet.setEdge(from, to, {})
+  // The layout puts a node's later edges higher, and its plain and true ports are at the top.
+  const isLow = ({ branch = 'true' }: FlowEdge) => Number(branch !== 'true')
+  const ordered = edges.toSorted((a, b) => isLow(a) - isLow(b)).reverse()
+  for (const { from, to } of ordered) if (sheet.hasNode(from) && sheet.hasNode(to)) sheet.setEdge(from, to, {})
   layout(sheet)
   const corner = ({ x, y }: Point) => ({ x: Math.round(x - width / 2), y: Math.round(y - height / 2) })
   return new Map(nodes.map(({ id }) => [id, corner(sheet.node(id))]))

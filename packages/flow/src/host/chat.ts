@@ -1,4 +1,5 @@
 /** Flow in chat: the `/flow` command, and the tools with which an agent lists, drafts and runs flows. */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { FlowBundle, type FlowResult, flowTokens, FlowValue, messageOf, parseOrRefuse } from '@dsh-works/core'
 import { addAgentTool, type Context } from '@dsh-works/kit/host'
 import * as z from 'zod'
@@ -19,15 +20,13 @@ interface Commands {
     name: string
     description: string
     input: { hint: string }
-    handler(call: {
-      agent: { id: string }
-      rawInput: string
-      signal: AbortSignal
-    }): Promise<{ kind: string; text: string }>
+    handler(call: { agent: { id: string }; rawInput: string }): Promise<{ kind: string; text: string }>
   }): () => void
 }
 
 const SHOWN_OUTPUT_CHARS = 20_000
+/** A flow that ends this soon shows its outputs in the chat. */
+const COMMAND_WAIT_MS = 10_000
 
 /** In a tool's result and not in its description, so that it does not weigh on every request. */
 const FORMAT = `A flow is {"schemaVersion":1,"name","description"?,"nodes":[{"id","type",…}],"edges":[{"from","to","branch"?}]}.
@@ -84,10 +83,16 @@ export function addToChat(ctx: Context, { flows, draft, runFlow }: ChatServices)
     name: 'flow',
     description: 'Run a flow in this session’s folder, or list the flows',
     input: { hint: '[name] [text or JSON input]' },
-    async handler({ agent, rawInput, signal }) {
+    async handler({ agent, rawInput }) {
       try {
         if (!rawInput.trim()) return { kind: 'success', text: describeFlows(flows) }
-        const result = await runFlow({ ...requestOf(flows, rawInput.trim()), sessionId: agent.id }, signal)
+        // The run must outlive the command, whose request ends when the page is reloaded.
+        const running = runFlow(
+          { ...requestOf(flows, rawInput.trim()), sessionId: agent.id },
+          new AbortController().signal,
+        )
+        const result = await Promise.race([running, sleep(COMMAND_WAIT_MS, undefined, { ref: false })])
+        if (!result) return { kind: 'success', text: 'The flow is running. Follow it, or stop it, in the Flow tab.' }
         return { kind: result.status === 'failed' ? 'error' : 'success', text: describeResult(result) }
       } catch (error) {
         return { kind: 'error', text: messageOf(error) }

@@ -50,7 +50,7 @@ export class Runner {
   private readonly live = new Map<string, Live>()
   private readonly decisions = new EventEmitter().setMaxListeners(0)
   private readonly patrolling: NodeJS.Timeout
-  private isStopping = false
+  private readonly stopping = new AbortController()
 
   constructor(host: Omit<PluginHost, 'ctx'>, runs: RunStore, workers: Workers) {
     this.host = host
@@ -65,16 +65,19 @@ export class Runner {
     return run
   }
 
-  /** Resolves when the run is over or waits for a person. Aborting cancels the run. */
-  async outcome(id: string, signal: AbortSignal): Promise<FlowResult> {
-    for (let cursor: number | undefined; !this.isStopping;) {
-      ;({ cursor } = await this.host.store.watch(cursor, signal))
-      if (signal.aborted && !this.isStopping) await this.cancel(id)
-      if (this.isStopping) break
+  /** Resolves when the run is over or waits for a person. */
+  async outcome(id: string): Promise<FlowResult> {
+    for (let cursor: number | undefined; ;) {
+      ;({ cursor } = await this.host.store.watch(cursor, this.stopping.signal))
+      this.stopping.signal.throwIfAborted()
       const result = resultOf(this.runs.get(id))
-      if (signal.aborted || !isFlowRunBusy(result)) return result
+      if (!isFlowRunBusy(result)) return result
     }
-    throw new Error(`DSH is shutting down. The run ${id} will go on when it starts again.`)
+  }
+
+  resume(id: string): FlowRun {
+    this.adopt(this.runs.get(id))
+    return current(this.runs.get(id))
   }
 
   async cancel(id: string): Promise<FlowRun> {
@@ -99,13 +102,13 @@ export class Runner {
 
   /** Runs stay open, so that the next host takes them over. */
   async stop(): Promise<void> {
-    this.isStopping = true
+    this.stopping.abort(new Error('DSH is shutting down. The run will go on when it starts again.'))
     clearInterval(this.patrolling)
     const stopped = [...this.live.values()].map(async ({ journal, abort, ended }) => {
       try {
         journal.close()
       } finally {
-        abort(new Error('DSH is shutting down.'))
+        abort(this.stopping.signal.reason)
         await ended
       }
     })
@@ -136,7 +139,7 @@ export class Runner {
   }
 
   private launch(record: RunRecord): void {
-    if (this.isStopping) return
+    if (this.stopping.signal.aborted) return
     const { id } = record.run
     const { signal, abort } = branchOff(new AbortController().signal)
     let announcing: NodeJS.Timeout | undefined
@@ -182,7 +185,7 @@ export class Runner {
     } catch (error) {
       failure = messageOf(error)
     }
-    if (this.isStopping) return
+    if (this.stopping.signal.aborted) return
 
     this.runs.update(run.id, ({ run: now }) => {
       steps.cancelOpen()

@@ -41,7 +41,10 @@ export function start(host: PluginHost): RunningPlugin<FlowApi> {
   async function runFlow(request: RunRequest, signal: AbortSignal): Promise<FlowResult> {
     const planned = await planner.plan(request)
     signal.throwIfAborted()
-    return runner.outcome(runner.start(planned).id, signal)
+    const { id } = runner.start(planned)
+    const cancel = () => void runner.cancel(id).catch(() => {})
+    signal.addEventListener('abort', cancel)
+    return runner.outcome(id).finally(() => signal.removeEventListener('abort', cancel))
   }
 
   async function add(bundle: FlowBundle, arrival: Parameters<typeof addBundle>[2]) {
@@ -73,9 +76,9 @@ export function start(host: PluginHost): RunningPlugin<FlowApi> {
       return {}
     },
     'flow/versions': ({ id, offset, limit }) => flows.versions(flows.get(id).id, offset, limit),
-    'flow/fromTemplate': async ({ template }) => {
+    'flow/fromTemplate': async ({ template, ...words }) => {
       const { bundle, cwd } = await instantiate(ctx, template)
-      return addBundle(flows, bundle, { origin: 'template', allowCommands: true, cwd })
+      return addBundle(flows, { ...bundle, ...words }, { origin: 'template', allowCommands: true, cwd })
     },
     'flow/import': async ({ id, allowCommands, ...file }) =>
       add(await readFlowFile(file), { origin: 'import', over: id, allowCommands }),
@@ -107,6 +110,7 @@ export function start(host: PluginHost): RunningPlugin<FlowApi> {
       return { ...steps.withTotal(step), text: runner.streamedText(id, path) }
     },
     'flow.runs/decide': async ({ id, path, ...decision }) => runner.decide(id, path, await withoutKeys(decision)),
+    'flow.runs/resume': ({ id }) => runner.resume(id),
     // The commands of a graph that has run were authorised for that run, and perhaps for it alone.
     'flow.runs/recover': ({ id }) => addBundle(flows, runs.plan(runs.get(id)).bundle, { origin: 'restore' }),
     'flow.runs/delete': ({ id }) => {

@@ -35,7 +35,7 @@ interface CanvasProps {
 }
 
 const NODE_VIEWS = { card: NodeCard }
-export const FIT = { padding: 0.12, maxZoom: 1, duration: 200 }
+export const FIT = { padding: '32px', maxZoom: 1, duration: 200 } as const
 /** A flow opens no smaller than can be read; the minimap shows the rest. */
 const FIRST_FIT = { ...FIT, minZoom: 0.45, duration: 0 }
 const MULTI_SELECT = ['Shift', 'Meta', 'Control']

@@ -23,7 +23,7 @@ interface NameProps {
 export function NameField({ node, flow, actions, onRenamed }: NameProps) {
   const t = useInspectorText()
   const [name, setName] = useState(node.id)
-  const rename = useMutation({ mutationFn: () => actions.rename(node.id, name), onSuccess: () => onRenamed(name) })
+  const rename = useMutation({ mutationFn: () => actions.rename(node.id, name, onRenamed) })
   // A hyphen is allowed in a file, but an expression would read it as a minus.
   const fault = flowIdFault(name) ?? (name.includes('-') ? 'shape' : idsOf(flow).has(name) ? 'taken' : undefined)
   const isNew = name !== node.id

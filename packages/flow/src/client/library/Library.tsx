@@ -53,6 +53,10 @@ export function Library({ onOpen }: { onOpen(id: string): void }) {
   const flows = useApi('flow/list', {})
   const create = useAction('flow/put', ({ id }) => onOpen(id))
   const instantiate = useAction('flow/fromTemplate', ({ id }) => onOpen(id))
+  function createFrom(template: TemplateId): void {
+    const [name, description] = t.templateWords[template]
+    instantiate.mutate({ template, name, description })
+  }
   function createBlank(): void {
     let name = t.untitled
     for (let number = 2; flows.data?.some(flow => flow.name === name); number++) name = `${t.untitled} ${number}`
@@ -76,11 +80,7 @@ export function Library({ onOpen }: { onOpen(id: string): void }) {
             <ul className="dwf-cards" aria-label={t.templates}>
               {(Object.keys(TEMPLATE_SHAPES) as TemplateId[]).map(template => (
                 <li key={template}>
-                  <button
-                    type="button"
-                    disabled={instantiate.isPending}
-                    onClick={() => instantiate.mutate({ template })}
-                  >
+                  <button type="button" disabled={instantiate.isPending} onClick={() => createFrom(template)}>
                     <span className="dwf-shape">
                       {TEMPLATE_SHAPES[template].map((type, index) => (
                         <span key={index} data-type={type}>

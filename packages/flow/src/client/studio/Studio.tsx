@@ -47,6 +47,10 @@ function Workbench({ editor, sessionId, onOpenFlow, onOpenRun }: Omit<StudioProp
   const openRunForm = () => setDialog({})
   useKeyboard(root, { editor, actions, selection, select, onRun: openRunForm, onHelp: () => setDialog('shortcuts') })
   const inspected = node?.id
+  const [renamed, setRenamed] = useState<{ id: string; key?: string }>()
+  const inspectorKey = renamed && renamed.id === inspected ? renamed.key : inspected
+  // The control that opened this flow has gone, and shortcuts need the focus.
+  useEffect(() => void (window.document.activeElement?.tagName === 'BODY' && stage.current!.focus()), [])
   useEffect(() => void (inspected && actions.reveal(inspected)), [inspected, actions])
 
   const carryOn = useMutation({
@@ -109,7 +113,7 @@ function Workbench({ editor, sessionId, onOpenFlow, onOpenRun }: Omit<StudioProp
         </div>
         {node ? (
           <Inspector
-            key={node.id}
+            key={inspectorKey}
             node={node}
             editor={editor}
             document={document}
@@ -118,7 +122,10 @@ function Workbench({ editor, sessionId, onOpenFlow, onOpenRun }: Omit<StudioProp
             runId={run?.id}
             onRun={() => runNode(node.id)}
             onOpenFlow={onOpenFlow}
-            onRenamed={id => select(now => (now.has(node.id) ? new Set([id]) : now))}
+            onRenamed={id => {
+              setRenamed({ id, key: inspectorKey })
+              select(now => (now.has(node.id) ? new Set([id]) : now))
+            }}
             onClose={() => (select(new Set()), stage.current!.focus())}
           />
         ) : (

@@ -3,6 +3,7 @@ import { type FlowEdge, type FlowNode, messageOf } from '@dsh-works/core'
 import { useToast } from '@dsh-works/kit/client'
 import { useReactFlow } from '@xyflow/react'
 import { type RefObject, useMemo } from 'react'
+import { flushSync } from 'react-dom'
 import * as edits from '../../domain/edits.ts'
 import { arrange, freePlace, NODE_GAP, NODE_SIZE, withPositions } from '../../domain/layout.ts'
 import { branchesOf } from '../../domain/ports.ts'
@@ -92,17 +93,16 @@ export function useActions(editor: Editor, select: (selection: Selection) => voi
     }
 
     /** The host does the rewriting, so an edit made in the meantime means asking again. */
-    async function rename(from: string, to: string): Promise<void> {
+    async function rename(from: string, to: string, onRenamed: (id: string) => void): Promise<void> {
       const before = flow()
       const renamed = await call('flow/rename', { nodes: before.nodes, edges: before.edges, names: { [from]: to } })
-      if (flow() !== before) return edits.idsOf(flow()).has(to) ? undefined : rename(from, to)
-      editor.edit(document => {
-        const pinned = edits.pin(
-          edits.pin(document, from, undefined),
-          to,
-          new Map(Object.entries(document.pins)).get(from),
-        )
-        return edits.withDefinition(pinned, renamed)
+      if (flow() !== before) return edits.idsOf(flow()).has(to) ? undefined : rename(from, to, onRenamed)
+      const { document } = editor.state
+      const pinned = new Map(Object.entries(document.pins)).get(from)
+      // In one render, so that the inspector stays open and the focus stays where it is.
+      flushSync(() => {
+        editor.edit(() => edits.withDefinition(edits.pin(edits.pin(document, from, undefined), to, pinned), renamed))
+        onRenamed(to)
       })
     }
 
@@ -111,7 +111,8 @@ export function useActions(editor: Editor, select: (selection: Selection) => voi
       const names = new Map<string, string>()
       for (const { id } of part.nodes) taken.add(names.set(id, edits.freeId(id, taken)).get(id)!)
       const copy = withPositions(await call('flow/rename', { ...part, names: Object.fromEntries(names) }))
-      if (flow().nodes.some(({ id }) => edits.idsOf(copy).has(id))) return paste(part)
+      const pasted = edits.idsOf(copy)
+      if (flow().nodes.some(({ id }) => pasted.has(id))) return paste(part)
       const first = copy.nodes[0]!.position!
       const place = freePlace(flow(), { x: first.x + PASTE_OFFSET, y: first.y + PASTE_OFFSET })
       const nodes = copy.nodes.map(({ position, ...node }) => ({
@@ -119,7 +120,7 @@ export function useActions(editor: Editor, select: (selection: Selection) => voi
         position: { x: position!.x + place.x - first.x, y: position!.y + place.y - first.y },
       }))
       editor.edit(document => edits.add(document, { nodes, edges: copy.edges }))
-      select(edits.idsOf(copy))
+      select(pasted)
       reveal(nodes[0]!.id)
     }
 

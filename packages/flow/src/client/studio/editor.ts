@@ -108,7 +108,8 @@ export class Editor {
 
   /** Resolves once the host has everything, and rejects when it cannot have it. */
   async flush(): Promise<void> {
-    while (this.state.saving === 'pending') await this.save()
+    do await this.save()
+    while (this.state.saving === 'pending')
     if (this.state.saving !== 'saved') throw new Error(this.state.failure)
   }
 

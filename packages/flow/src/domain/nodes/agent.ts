@@ -20,7 +20,7 @@ function ask(node: FlowNodeOf<'agent' | 'map-agent'>, values: Values, fallback: 
 
 export const agent: NodeKind<FlowNodeOf<'agent'>> = {
   templates: ['prompt', 'system'],
-  required: ['prompt'],
+  required: { prompt: 'a prompt' },
   timesItself: true,
   run: (node, run) => ask(node, run.values, run.model, run),
 }
@@ -28,7 +28,7 @@ export const agent: NodeKind<FlowNodeOf<'agent'>> = {
 export const mapAgent: NodeKind<FlowNodeOf<'map-agent'>> = {
   templates: ['prompt', 'system'],
   expressions: ['items'],
-  required: ['items', 'prompt'],
+  required: { items: 'a list of items', prompt: 'a prompt' },
   timesItself: true,
   retriesItself: true,
   async run(node, run) {

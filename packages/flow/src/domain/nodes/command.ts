@@ -13,7 +13,7 @@ function variableFault(name: string): string | false {
 
 export const command: NodeKind<FlowNodeOf<'command'>> = {
   templates: ['env', 'stdin'],
-  required: ['command'],
+  required: { command: 'a command' },
   timesItself: true,
   faults: ({ command: text, env = {}, timeoutSeconds = 0 }) => [
     LOOKS_LIKE_A_VALUE.test(text) && 'A command is not a template. Pass the value as a variable or on standard input.',

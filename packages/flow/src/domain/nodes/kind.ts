@@ -48,8 +48,8 @@ export interface NodeKind<Node extends FlowNode> {
   templates?: (keyof Node & string)[]
   /** The fields that hold a CEL expression. */
   expressions?: (keyof Node & string)[]
-  /** The fields that must not be blank. */
-  required?: (keyof Node & string)[]
+  /** The fields that must not be blank, each with the word for what it holds. */
+  required?: Record<string, string>
   /** What is wrong with the node, given how many edges lead to it. */
   faults?(node: Node, inputs: number): (string | false | undefined)[]
   /** `timeoutSeconds` is the executor's to keep, so that waiting for a free slot does not count. */

@@ -15,7 +15,7 @@ const oneInput = ({ value }: Passing, inputs: number) => [
 
 export const condition: NodeKind<FlowNodeOf<'condition'>> = {
   expressions: ['when'],
-  required: ['when'],
+  required: { when: 'a condition' },
   run({ when }, { values, update }) {
     update({ input: when })
     return holds(when, values)

@@ -7,7 +7,7 @@ const DEFAULT_ROUNDS = 3
 
 export const subflow: NodeKind<FlowNodeOf<'subflow'>> = {
   expressions: ['input', 'until'],
-  required: ['flow'],
+  required: { flow: 'a flow to run' },
   faults: ({ input }, inputs) => [!input && inputs > 1 && `It has ${inputs} inputs. Say in "input" what to pass on.`],
   async run(node, run) {
     const total = node.maxRounds ?? (node.until ? DEFAULT_ROUNDS : 1)

@@ -20,14 +20,15 @@ const CORRECTIONS = 2
 /** `earlier` is set for a correction, and holds the answer that did not fit. */
 type Say = (prompt: string, earlier?: string) => Promise<ModelAnswer>
 
-function textOf({ text, failure, stoppedBy }: ModelAnswer): string {
+function textOf({ text, failure, stoppedBy, toolCalls = [] }: ModelAnswer & { toolCalls?: unknown[] }): string {
   if (failure) {
     const status = failure.status ? `, HTTP ${failure.status}` : ''
     throw new Error(`${failure.message} (${failure.code}${status})`)
   }
   if (stoppedBy === 'time') throw new Error('The session did not end within its time limit.')
   if (stoppedBy) throw new Error("The answer was cut off at the model's output limit.")
-  if (!text.trim()) throw new Error('The model gave an empty answer.')
+  // A session may do its work with tools, and say nothing.
+  if (!text.trim() && toolCalls.length === 0) throw new Error('The model gave an empty answer.')
   return text
 }
 
