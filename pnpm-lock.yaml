@@ -214,6 +214,9 @@ importers:
       '@types/react':
         specifier: 'catalog:'
         version: 18.3.33
+      '@types/react-dom':
+        specifier: 'catalog:'
+        version: 18.3.7(@types/react@18.3.33)
       '@xyflow/react':
         specifier: ^13.1.0
         version: 13.1.0(@types/react-dom@18.3.7(@types/react@18.3.33))(@types/react@18.3.33)(immer@10.2.0)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(use-sync-external-store@1.2.0(react@18.3.1))
