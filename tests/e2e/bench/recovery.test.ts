@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import type { BenchApi } from '@dsh-works/bench/api'
@@ -68,6 +68,7 @@ it('ends the commands of a killed host, and leaves sessions and commands for a p
   const run = await bench.finished(started)
   expect(run.results.map(result => result.error.source)).toEqual(['interrupted', 'interrupted'])
   expect(pids().map(isRunning)).toEqual([false, false])
+  expect(readdirSync(join(dsh.home, 'works/workspaces'))).toEqual([])
   expect(dsh.model.requests).toHaveLength(2)
 
   const retried = await bench.finished(await bench.call('benchmark.runs/retry', { id: run.id }))

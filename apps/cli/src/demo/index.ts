@@ -6,10 +6,11 @@ import { flowReply } from './flow.ts'
 import { taskReply } from './task-board.ts'
 import { testerReply } from './model-tester.ts'
 import { jevReply } from './jev.ts'
+import { uhpReply } from './uhp.ts'
 
 const MODELS = ['scripted-careful', 'scripted-hasty', 'scripted-judge']
 /** Each answers the requests that it recognises as its plugin's. */
-const SCRIPTS = [jevReply, benchReply, flowReply, taskReply, testerReply]
+const SCRIPTS = [jevReply, benchReply, flowReply, taskReply, testerReply, uhpReply]
 const FALLBACK =
   'This is a scripted offline model, and it has no script for that. To talk to a real one, add a provider in Settings → Models.'
 

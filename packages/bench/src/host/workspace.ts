@@ -36,16 +36,50 @@ export async function assertFolders(cases: readonly RenderedCase[], base: string
   }
 }
 
-export class Workspace {
-  readonly path: string
+/** Not the temporary folder, where every sandboxed command may write. */
+const rootOf = (ctx: Context): string => homePath(ctx, 'works', 'workspaces')
+/** Beside a workspace, a file with this ending holds the id of the job that has it. */
+const CLAIM = '.job'
 
-  /** Not in the temporary folder, where every sandboxed command may write. */
+/** A folder that cannot be removed must not cost a result. It keeps its claim, so it is never used again. */
+async function release(path: string): Promise<void> {
+  await rm(path, { recursive: true, force: true, maxRetries: 3 })
+    .then(() => rm(path + CLAIM, { force: true }))
+    .catch(() => {})
+}
+
+/**
+ * Takes the lowest free number. DSH keeps a folder of logs for each path that a session has had, and looks through all
+ * of them whenever any session starts, so a new path for every attempt would slow the user's own chats for good.
+ */
+async function claim(root: string, jobId: string): Promise<string> {
+  await mkdir(root, { recursive: true })
+  for (let number = 1; ; number++) {
+    const path = join(root, String(number))
+    try {
+      await writeFile(path + CLAIM, jobId, { flag: 'wx' })
+      return path
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error
+    }
+  }
+}
+
+export class Workspace {
+  /** Empty until `create`. */
+  path = ''
+  private readonly root: string
+  private readonly jobId: string
+
   constructor(ctx: Context, jobId: string) {
-    this.path = homePath(ctx, 'works', 'workspaces', jobId)
+    this.root = rootOf(ctx)
+    this.jobId = jobId
   }
 
   async create({ agent }: RenderedCase, base: string | undefined): Promise<void> {
-    await mkdir(this.path, { recursive: true })
+    this.path = await claim(this.root, this.jobId)
+    await rm(this.path, { recursive: true, force: true })
+    await mkdir(this.path)
     if (agent?.folder) {
       // Resolved, a relative link would point back into the user's folder.
       await cp(await sourceFolder(base, agent.folder), this.path, { recursive: true, verbatimSymlinks: true })
@@ -77,14 +111,17 @@ export class Workspace {
     return { text: new TextDecoder().decode(await readFile(path)) }
   }
 
-  /** A folder that cannot be removed must not cost a result. */
   async remove(): Promise<void> {
-    await rm(this.path, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
+    if (this.path) await release(this.path)
   }
 }
 
 /** Ends the processes and removes the folder of a job whose host died. */
 export async function clearAwayJob(ctx: Context, jobId: string): Promise<void> {
   await endLeftovers(jobId)
-  await new Workspace(ctx, jobId).remove()
+  for (const name of await readdir(rootOf(ctx)).catch(() => [])) {
+    const file = join(rootOf(ctx), name)
+    const holder = name.endsWith(CLAIM) && (await readFile(file, 'utf8').catch(() => ''))
+    if (holder === jobId) await release(file.slice(0, -CLAIM.length))
+  }
 }
