@@ -12,9 +12,10 @@ import { median } from '../measure.ts'
 const TARBALL = join(import.meta.dirname, '../../../apps/cli/dist/model-tester.tgz')
 const WIRES = ['deepseek-official/deepseek-v4-flash', 'gateway/alpha', 'messages/alpha']
 const FIRST_TOKEN_MS = 1_000
+const LONG_LIST = 1_000
 const TOLERANCE = 0.03
 /** As long as a real answer to the default prompt. Words of unequal length keep the first chunk's share from being given away. */
-const ANSWER = 'Sunlight bends as it enters a raindrop, reflects off the back and spreads into its colours. '.repeat(8)
+const ANSWER = 'Sunlight bends as it enters a raindrop, reflects off the back and spreads into its colours. '.repeat(12)
 const PACES = [1_000, 100, 20].flatMap(tokensPerSecond =>
   [1, 20].map(tokensPerChunk => ({ tokensPerSecond, tokensPerChunk })),
 )
@@ -26,8 +27,42 @@ function accuracy(name, truth, rounds) {
   const worst = Math.max(...errors)
   return {
     name,
-    value: `${medians.map(value => value.toFixed(1)).join(', ')}; worst error ${(worst * 100).toFixed(2)}%`,
+    value: `${medians.map(value => (value ? value.toFixed(1) : 'none')).join(', ')}; worst error ${(worst * 100).toFixed(2)}%`,
     target: { text: '3%', isMet: worst <= TOLERANCE },
+  }
+}
+
+async function runTests(call, request) {
+  let run = await call('modelTester/start', request)
+  for (let cursor; run.pending > 0; run = await call('modelTester/run', { id: run.id })) {
+    ;({ cursor } = await call('modelTester/watch', { cursor }))
+  }
+  assert.equal(run.results.filter(({ status }) => status === 'ok').length, run.total, JSON.stringify(run.results[0]))
+  return run
+}
+
+/** The tester's own cost on a long list of instant models. */
+async function* longList(boot, route, runs) {
+  const ids = Array.from({ length: LONG_LIST }, (_, index) => `m${index}`)
+  const host = await bootHost({ ...boot, routes: { many: { ...route, models: ids } } })
+  try {
+    const call = createClient(await connect(host.url))
+    const steps = {
+      'test all': () => runTests(call, { models: ids.map(model => ({ provider: 'many', model })), confirmed: true }),
+      'a sorted page': () => call('modelTester/rows', { sort: { by: 'totalMs' }, limit: 50 }),
+      'export as CSV': () => call('modelTester/export', { format: 'csv' }),
+    }
+    for (const [name, step] of Object.entries(steps)) {
+      const times = []
+      for (let run = 0; run < runs; run++) {
+        const startedAt = performance.now()
+        await step()
+        times.push(performance.now() - startedAt)
+      }
+      yield { name: `${LONG_LIST} instant models, ${name}`, value: `${Math.round(median(times))} ms` }
+    }
+  } finally {
+    await host.stop()
   }
 }
 
@@ -45,15 +80,7 @@ export async function* measure(runs) {
   /** Tests the three wires at once, as a click on "Test all" does. */
   async function test(call, pace) {
     model.script = () => ({ text: ANSWER, delayMs: FIRST_TOKEN_MS, ...pace })
-    let run = await call('modelTester/start', { models: WIRES.map(parseModelName) })
-    for (let cursor; run.pending > 0; run = await call('modelTester/run', { id: run.id })) {
-      ;({ cursor } = await call('modelTester/watch', { cursor }))
-    }
-    assert.deepEqual(
-      run.results.map(result => result.status),
-      ['ok', 'ok', 'ok'],
-      JSON.stringify(run.results),
-    )
+    const run = await runTests(call, { models: WIRES.map(parseModelName) })
     return {
       rates: run.results.map(result => result.tokensPerSecond),
       firsts: run.results.map(result => result.firstTokenMs),
@@ -69,7 +96,7 @@ export async function* measure(runs) {
     }
     yield {
       name: 'Order of the values',
-      value: 'DeepSeek adapter, pi-ai chat completions, pi-ai Messages; 128 tokens each',
+      value: 'DeepSeek adapter, pi-ai chat completions, pi-ai Messages; 192 tokens each',
     }
     for (const pace of PACES) {
       const rounds = { 'first test after boot': [], 'later test': [] }
@@ -96,6 +123,8 @@ export async function* measure(runs) {
         )
       }
     }
+    model.script = () => ANSWER
+    yield* longList(boot, boot.routes.gateway, runs)
   } finally {
     await model.close()
     rmSync(folder, { recursive: true, force: true })

@@ -11,6 +11,6 @@ export function testerReply({ model, prompt, tools, turns, step }: ScriptedReque
     return { text: `The tool gave ${turns.at(-1)?.text}. ${SENTENCE.repeat(4)}` }
   }
   const reasoning = model === 'scripted-careful' ? SENTENCE.repeat(6) : undefined
-  if (prompt === defaultTuning('quick').prompt) return { reasoning, text: SENTENCE.repeat(7) }
+  if (prompt === defaultTuning('quick').prompt) return { reasoning, text: SENTENCE.repeat(10) }
   return prompt === defaultTuning('throughput').prompt ? { reasoning, text: SENTENCE.repeat(30) } : undefined
 }

@@ -20,23 +20,17 @@ const HOST_CODES: Rules = [
 ]
 
 const WORDS: Rules = [
-  [
-    'region',
-    /unsupported_country|country, region|(?:location|region|country) is not (?:supported|available|allowed)|(?:in|from) your (?:region|country|location)|unsupported (?:region|countr)|(?:地区|区域|国家).{0,12}不(?:支持|可用)|不支持.{0,12}(?:地区|区域|国家)/i,
-  ],
-  [
-    'balance',
-    /insufficient[ _](?:\w+[ _])?(?:balance|quota|credit|funds)|balance is (?:too low|insufficient|not enough)|exceeded your current quota|out of credit|arrearage|余额不足|额度不足|额度已用尽|欠费/i,
-  ],
-  [
-    'key',
-    /(?:invalid|incorrect|expired)[ _](?:x-)?api[ _-]?key|api[ _]key (?:is )?(?:not valid|invalid|expired)|无效的令牌/i,
-  ],
+  ['region', /unsupported[ _](?:region|countr)|country, region|(?:in|from) your (?:region|country|location)/i],
+  ['region', /(?:location|region|country) is not (?:supported|available|allowed)/i],
+  ['region', /(?:地区|区域|国家).{0,12}不(?:支持|可用)|不支持.{0,12}(?:地区|区域|国家)/],
+  ['balance', /insufficient[ _](?:\w+[ _])?(?:balance|quota|credit|funds)|exceeded your current quota/i],
+  ['balance', /balance is (?:too low|insufficient|not enough)|out of credit|arrearage/i],
+  ['balance', /余额不足|额度不足|额度已用尽|欠费/],
+  ['key', /(?:invalid|incorrect|expired)[ _](?:x-)?api[ _-]?key|api[ _]key (?:is )?(?:not valid|invalid|expired)/i],
+  ['key', /无效的令牌/],
   ['not-chat', /not a chat model|not supported in the v1\/chat|does not support chat|only supported in v1\//i],
-  [
-    'not-found',
-    /model_not_found|model not (?:found|exist)|(?:unknown|invalid|no such) model|model\b.{0,80}\bdoes not exist|no available channel|模型不存在|无可用渠道/i,
-  ],
+  ['not-found', /model[ _]not[ _](?:found|exist)|(?:unknown|invalid|no such) model|model\b.{0,80}\bdoes not exist/i],
+  ['not-found', /no available channel|模型不存在|无可用渠道/i],
 ]
 
 const STATUSES: Record<number, Cause> = {
@@ -63,9 +57,13 @@ const LAST_RESORT: Record<string, Cause> = {
   TRANSPORT: 'network',
 }
 
-/** Those that DSH's adapters send. */
-const PARAMETER =
-  /\b(?:reasoning_effort|reasoning_content|max_(?:completion_|output_)?tokens|stream_options|enable_thinking|prompt_cache_\w+|cache_control|tool_choice|tools|thinking|temperature)\b|(?<=['"`: ])(?:store|developer|strict)(?=\\?['"`]|$)/
+/** Those that DSH's adapters send. The second kind are everyday words too, so they count only in quotes or at the end. */
+const PARAMETERS = [
+  /\b(?:reasoning_(?:effort|content)|max_\w*tokens|stream_options|(?:enable_)?thinking|prompt_cache_\w+|cache_control|tools|temperature)\b/,
+  /\b(?:store|developer|strict)(?=\\?['"`]|$)/,
+]
+
+const parameterIn = (message: string) => PARAMETERS.flatMap(pattern => pattern.exec(message) ?? [])[0]
 
 const firstMatch = (rules: Rules, text: string) => rules.find(([, pattern]) => pattern.test(text))?.[0]
 
@@ -82,7 +80,7 @@ function innerMessage(message: string): string {
 
 function causeOfStatus(status: number, message: string): Cause {
   if (status >= 500) return 'server'
-  return STATUSES[status] ?? (PARAMETER.test(message) ? 'parameter' : 'request')
+  return STATUSES[status] ?? (parameterIn(message) ? 'parameter' : 'request')
 }
 
 export function diagnose({ failure, networkError, status = failure.status }: Seen, hasStreamed: boolean): Failure {
@@ -96,7 +94,7 @@ export function diagnose({ failure, networkError, status = failure.status }: See
 
   const isRefusal = status !== undefined && status >= 400
   const cause = firstMatch(WORDS, message) ?? (isRefusal ? causeOfStatus(status, message) : undefined)
-  if (cause) return { ...found, cause, parameter: cause === 'parameter' ? PARAMETER.exec(message)![0] : undefined }
+  if (cause) return { ...found, cause, parameter: cause === 'parameter' ? parameterIn(message) : undefined }
   if (status !== undefined && /^(?:TRANSPORT|STREAM_CLOSED|MALFORMED_RESPONSE)$/.test(code)) {
     return { ...found, cause: hasStreamed || networkError ? 'cut' : 'not-an-api' }
   }

@@ -4,7 +4,7 @@ export type Mode = (typeof MODES)[number]
 
 /** The prompts ask for prose: counting or repeating is so predictable that some servers decode it unusually fast. */
 const MODE_DEFAULTS: Record<Mode, { prompt: string; timeoutSeconds: number }> = {
-  quick: { prompt: 'In about 100 words of plain prose, explain how a rainbow forms.', timeoutSeconds: 30 },
+  quick: { prompt: 'In about 150 words of plain prose, explain how a rainbow forms.', timeoutSeconds: 30 },
   throughput: {
     prompt: 'In about 500 words of plain prose, explain how a river shapes a valley.',
     timeoutSeconds: 120,

@@ -33,8 +33,8 @@ const COLUMNS: Record<string, (result: TestResult) => string | number | null | u
 
 function markdown(results: TestResult[]): string {
   const extras = [
-    ['Tested (UTC)', 'Note'],
-    ...results.map(result => [result.testedAt.slice(0, 16).replace('T', ' '), remarkOn(result)]),
+    ['Mode', 'Tested (UTC)', 'Note'],
+    ...results.map(result => [result.mode, result.testedAt.slice(0, 16).replace('T', ' '), remarkOn(result)]),
   ]
   return markdownTable(resultTable(results).map((row, at) => [...row, ...extras[at]!]))
 }

@@ -1,6 +1,7 @@
 /** The life of runs: start, stop, and taking over from a host that died. */
 import { randomUUID } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { ModelRef } from '@dsh-works/core'
 import { type PluginHost, SharedSlots } from '@dsh-works/kit/host'
 import { loadAdapter } from '@dsh-works/kit/host/models/observe'
@@ -8,6 +9,8 @@ import { testModel } from './test-model.ts'
 import type { Plan, TestStore } from './test-store.ts'
 
 const RECONCILE_INTERVAL_MS = 1_000
+/** One adapter that hangs must not keep the other providers from being tested. */
+const LOAD_WAIT_MS = 10_000
 
 export class Runner {
   private readonly host: PluginHost
@@ -90,7 +93,8 @@ export class Runner {
     const pending = this.tests.pendingOf(plan.id)
     const oneOfEach = new Map(pending.map(test => [test.provider, test])).values()
     // Whatever goes wrong here goes wrong in the test too, which reports it.
-    await Promise.allSettled(oneOfEach.map(test => loadAdapter(ctx, test)))
+    const loaded = Promise.allSettled(oneOfEach.map(test => loadAdapter(ctx, test)))
+    await Promise.race([loaded, sleep(LOAD_WAIT_MS, undefined, { signal, ref: false })])
     const outcomes = await Promise.allSettled(
       pending.map(({ position, ...target }) =>
         slot(async () => {

@@ -90,4 +90,6 @@ export async function observeRequest(
 export async function loadAdapter(ctx: Context, { provider, model }: ModelRef): Promise<void> {
   const options = { provider, model, messages: [userMessage('Hello')], signal: AbortSignal.abort() }
   await Array.fromAsync(service(ctx, 'llm').stream(options))
+  // Node's code for reading a response is slow on first use too, which would count towards the first token.
+  await Array.fromAsync((await fetch('data:,warm')).body!.pipeThrough(new TextDecoderStream()))
 }
