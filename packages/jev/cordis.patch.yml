@@ -1,0 +1,3 @@
+- insert:
+    - id: works-jev
+      name: '@dsh-works/jev'

@@ -1,0 +1,2 @@
+export { DEFAULT_MAX_BYTES, foldLines, foldLog } from './fold.ts'
+export { LogReader } from './lines.ts'

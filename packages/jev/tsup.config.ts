@@ -1,0 +1,3 @@
+import { pluginBundles } from '@dsh-works/kit/tsup'
+
+export default pluginBundles('@dsh-works/jev')
