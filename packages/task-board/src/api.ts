@@ -269,6 +269,8 @@ export const taskBoardApi = {
     request: z.strictObject({ cwd: path, revision: z.int(), settings: RepositorySettings }),
     result: Repository,
   },
+  /** Empty unless the Flow plugin is installed. */
+  'taskBoard/flows': { request: nothing, result: z.array(z.object({ id: z.string(), name: z.string() })) },
   'taskBoard/models': { request: nothing, result: Catalog },
   'taskBoard/describeModel': { request: ModelRef, result: ModelDetails },
 } satisfies Api

@@ -104,6 +104,12 @@ export function boardOf(dsh: Dsh) {
     events: async ({ id }) => (await call('log', { id })).items.map(({ event }) => event).reverse(),
     /** What the model received for this card. */
     requests: ({ id }) => dsh.model.requests.filter(({ prompt }) => prompt.includes(`# Task #${id}:`)),
+    async clear() {
+      await call('configure', {})
+      for (const only of ['all', 'archived']) {
+        for (const { id } of (await call('list', { only })).items) await call('delete', { id, discard: true })
+      }
+    },
     async configure(place, settings) {
       const { revision } = await call('repository', { cwd: place.path })
       return call('saveRepository', { cwd: place.path, revision, settings })

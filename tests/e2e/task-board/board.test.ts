@@ -15,10 +15,7 @@ beforeAll(async () => {
 afterAll(() => dsh.close())
 afterEach(async () => {
   dsh.model.script = obedientAgent
-  await board.call('configure', {})
-  for (const only of ['all', 'archived']) {
-    for (const card of (await board.call('list', { only })).items) await board.act('delete', card, { discard: true })
-  }
+  await board.clear()
 })
 
 const manual = (title, fields = {}) => board.call('create', { kind: 'manual', title, ...fields })
@@ -132,6 +129,17 @@ describe('a card', () => {
     dsh.model.script = obedientAgent
     await board.act('start', card)
     expect([(await board.settled(card)).status, place.read('retried.txt')]).toEqual(['review', 'retried\n'])
+  })
+
+  it('ends its round when the model answers feedback with nothing', async () => {
+    const card = await board.run(place, 'Hello')
+    const retryPolicy = { mode: 'normal', maxRetries: 0 }
+    await dsh.callHost('settings.update', { ns: 'llm-deepseek', patch: { retryPolicy } })
+    dsh.model.script = () => ''
+    expect(await board.settled(await board.act('reject', card, { feedback: 'Again.' }))).toMatchObject({
+      rounds: 2,
+      messages: [],
+    })
   })
 
   it.each([

@@ -109,9 +109,10 @@ describe('review and merge', () => {
   })
 
   it('leaves the checkout untouched by a conflict, and lets the agent resolve it by editing markers', async () => {
-    const repo = newRepository()
+    const repo = newRepository({ 'a.txt': 'first\n', 'other.txt': 'first\n' })
+    await board.configure(repo, { setup: 'echo by-product | tee other.txt new.txt' })
     const card = await board.run(repo, 'RUN echo agent > a.txt')
-    repo.commit({ 'a.txt': 'user\n', 'other.txt': 'other\n' })
+    repo.commit({ 'a.txt': 'user\n', 'other.txt': 'other\n', 'new.txt': 'new\n' })
     const before = snapshotOf(repo)
     await expect(board.act('approve', card)).rejects.toThrow('conflicts with main in a.txt')
     expect([snapshotOf(repo), repo.has('.git/MERGE_HEAD')]).toEqual([before, false])
@@ -210,6 +211,11 @@ describe('work that is not merged', () => {
 
     const idle = await board.run(repo, 'Change nothing.')
     expect(idle).toMatchObject({ status: 'review', branch: { diff: { files: 0 } } })
+    repo.git('-C', idle.branch.path, 'switch', '--detach')
+    repo.git('-C', idle.branch.path, 'commit', '--allow-empty', '--message', 'On no branch')
+    await expect(board.act('approve', idle)).rejects.toThrow('no longer on')
+    await expect(board.act('delete', idle)).rejects.toThrow('1 unmerged commit')
+    repo.git('-C', idle.branch.path, 'switch', idle.branch.name)
     await board.act('delete', idle)
     expect(existsSync(idle.branch.path)).toBe(false)
   })

@@ -44,11 +44,12 @@ export const addCommand = () =>
     .option('--cwd <folder>', 'the working directory; for an agent, the present one otherwise')
     .option('--model <provider/model>', "DSH's default model otherwise")
     .option('--preset <id>', "DSH's default agent preset otherwise")
+    .option('--flow <id>', 'run this flow in place of a single session')
     .option('--no-worktree', 'work in the folder itself, even in a git repository')
     .option('--start', 'start it, or queue it')
     .option(...WAIT)
     .action(async options => {
-      const { title, prompt, preset, worktree, start } = options
+      const { title, prompt, preset, flow, worktree, start } = options
       const kind = prompt?.trim() ? 'agent' : 'manual'
       const model = options.model === undefined ? undefined : parseModelName(options.model)
       const cwd = options.cwd ?? (kind === 'agent' ? '.' : undefined)
@@ -57,7 +58,7 @@ export const addCommand = () =>
         const images = await Promise.all(files.map(file => board('taskBoard/addImage', file)))
         if (images.length > 0 && kind === 'agent') await warnIfBlind(board, model)
         const what = { title, prompt, criteria: options.criterion, images, dependsOn: options.after?.map(cardId) }
-        const how = { kind, cwd: cwd && resolve(cwd), model, preset, worktree } as const
+        const how = { kind, cwd: cwd && resolve(cwd), model, preset, flow, worktree } as const
         await showOutcome(board, await board('taskBoard/create', { ...what, ...how, start }), options)
       })
     })

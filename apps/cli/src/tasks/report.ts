@@ -34,6 +34,7 @@ export async function showCard(
     Status: `${standingOf(card)}${card.kind === 'manual' ? ', manual' : ''}`,
     Folder: card.cwd,
     Model: model && modelName(model),
+    Flow: card.flow,
     After: card.prerequisites.map(each => `#${each.id} (${each.state})`).join(', '),
     Branch: branch && `${branch.name} → ${branch.base}`,
     Worktree: branch?.gitDir && branch.path,

@@ -31,6 +31,8 @@ export const TaskFields = z.strictObject({
   /** DSH's default model and preset serve when these are absent. */
   model: ModelRef.optional(),
   preset: z.string().min(1).max(200).optional(),
+  /** The id of a flow to run in place of a session. The model then serves its nodes that name none. */
+  flow: z.string().min(1).max(200).optional(),
   /** Whether, in a git repository, the card gets a worktree and a branch of its own. */
   worktree: z.boolean().default(true),
 })

@@ -12,7 +12,7 @@ function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`
 }
 
-function brief({ id, title, prompt, criteria, branch }: TaskCard, check: string): string {
+function brief({ id, title, prompt, criteria, branch, rounds }: TaskCard, check: string): string {
   return paragraphs(
     `# Task #${id}: ${title}`,
     prompt.trim(),
@@ -22,6 +22,7 @@ function brief({ id, title, prompt, criteria, branch }: TaskCard, check: string)
       [
         branch &&
           `You are in a git worktree of your own, on the branch ${branch.name}. Only edit files: the task board commits and merges, and git commands that write will fail.`,
+        rounds > 1 && 'The folder may already hold work on this task from an earlier round.',
         check && `When you end your turn, the board runs this check: ${check}`,
         'A person reviews your work. End with a short account of what you changed and how you verified it.',
       ].filter((line): line is string => Boolean(line)),

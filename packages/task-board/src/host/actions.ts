@@ -5,6 +5,7 @@ import type { LineComment } from '../api.ts'
 import { conflictMessage, feedbackMessage } from '../domain/prompts.ts'
 import { type Action, meaningOfDrop } from '../domain/transitions.ts'
 import type { Board } from './board.ts'
+import { usableFlow } from './flows.ts'
 import { existingFolder } from './git/repository.ts'
 import { approve, deleteCard } from './review.ts'
 import type { Runner } from './runner.ts'
@@ -114,6 +115,7 @@ export class Actions {
       if (!card.cwd) return 'The card has no working directory. Edit it to choose one.'
       await existingFolder(card.branch?.repository ?? card.cwd)
       await targetOf(this.board.ctx, card)
+      if (card.flow) await usableFlow(this.board.ctx, card.flow)
       return undefined
     } catch (error) {
       return messageOf(error)

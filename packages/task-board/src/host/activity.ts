@@ -1,10 +1,8 @@
 /** Turns a session's events into what a running card shows: what the agent is doing, and whether it waits for a person. */
 import { sep } from 'node:path'
 import type { SessionEvent } from '@deepseek-ai/dsh-session'
-import type { TaskCard } from '@dsh-works/core'
 import { toolResultOf } from '@dsh-works/kit/host/sessions/transcript'
-
-export type Activity = Omit<NonNullable<TaskCard['progress']>, 'phase'>
+import type { Activity } from './worker.ts'
 
 const QUESTION_TOOLS = new Set(['ask_user_question', 'exit_plan_mode'])
 /** Arguments that say what a call is about, the most telling first. */

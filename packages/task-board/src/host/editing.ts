@@ -8,7 +8,7 @@ import { isWorking } from '../domain/transitions.ts'
 import { existingFolder } from './git/repository.ts'
 import type { Tables } from './store/index.ts'
 
-const NO_OPTIONS = { cwd: undefined, model: undefined, preset: undefined }
+const NO_OPTIONS = { cwd: undefined, model: undefined, preset: undefined, flow: undefined }
 
 /** Fields as they are stored: with no key in use, and with the real path of the folder unless that is `knownFolder`. */
 export async function cleanFields(ctx: Context, fields: TaskFields, knownFolder?: string): Promise<TaskFields> {
@@ -62,13 +62,14 @@ const FIELD_NAMES: Record<keyof TaskFields, string> = {
   cwd: 'working directory',
   model: 'model',
   preset: 'agent preset',
+  flow: 'flow',
   worktree: 'worktree',
 }
 const BRIEF: (keyof TaskFields)[] = ['title', 'prompt', 'criteria', 'images']
 
 /** A session keeps its folder and preset for life, and a manual card in another column has no round behind it. */
 function fixedFields({ sessionId, branch, status, queued }: TaskCard): (keyof TaskFields)[] {
-  if (sessionId) return ['kind', 'cwd', 'worktree', 'preset']
+  if (sessionId) return ['kind', 'cwd', 'worktree', 'preset', 'flow']
   if (branch) return ['kind', 'cwd', 'worktree']
   return status === 'initialized' && !queued ? [] : ['kind']
 }

@@ -5,6 +5,7 @@ import { basename } from 'node:path'
 import { messageOf, type TaskCard, WorksError } from '@dsh-works/core'
 import { homePath } from '@dsh-works/kit/host'
 import pLimit from 'p-limit'
+import { stateAsPrerequisite } from '../domain/dependencies.ts'
 import { oneLine, someOf } from '../domain/text.ts'
 import { isUnmerged } from '../domain/transitions.ts'
 import type { Board } from './board.ts'
@@ -102,17 +103,18 @@ export async function atStake(card: TaskCard) {
   const branch = ownBranch(card)
   const kept = (card.kept ?? []).filter(folder => existsSync(folder))
   if (!branch) return { commits: 0, files: [], kept }
+  const worktree = Worktree.of(branch)
   const unreadable = existsSync(branch.path) ? [branch.path] : []
   return {
-    commits: existsSync(branch.repository) ? await unmergedCommits(branch) : 0,
-    files: (await Worktree.of(branch)?.leftovers()) ?? unreadable,
+    commits: existsSync(branch.repository) ? await unmergedCommits(branch, await worktree?.head()) : 0,
+    files: (await worktree?.leftovers()) ?? unreadable,
     kept,
   }
 }
 
 /** A card that waited for this one must not start just because it is gone. */
 function releaseDependents({ cards, history }: Board, card: TaskCard): void {
-  const isDone = card.status === 'completed' && !isUnmerged(card)
+  const isDone = stateAsPrerequisite(card) === 'done'
   for (const { id, queued } of cards.dependents(card.id)) {
     cards.update(id, ({ dependsOn, revision }) =>
       isDone ? { dependsOn: dependsOn.filter(each => each !== card.id), revision: revision + 1 } : {},

@@ -1,23 +1,12 @@
 /** One round of a card: prepare its workplace, let the worker work, check the result and commit it. */
-import {
-  addUsage,
-  messageOf,
-  NO_USAGE,
-  type Redactor,
-  type TaskCard,
-  type TaskCheck,
-  type TaskFailure,
-  type TaskRound,
-} from '@dsh-works/core'
+import { messageOf, type TaskCard, type TaskFailure, type TaskRound } from '@dsh-works/core'
 import { createRedactor } from '@dsh-works/kit/host'
 import { causeOf, checkMessage, roundPrompt } from '../domain/prompts.ts'
-import { oneLine } from '../domain/text.ts'
 import type { Board } from './board.ts'
+import { flowWorker } from './flows.ts'
 import { Worktree } from './git/worktree.ts'
-import type { Worker } from './sessions.ts'
+import { Recorder } from './recorder.ts'
 import { type Job, openWorkplace, recordWork, runInWorkplace, setUp, type Workplace } from './workplace.ts'
-
-const ACTIVITY_LENGTH = 200
 
 export const STOPPED: TaskFailure = { code: 'stopped', message: 'The card was stopped.' }
 export const INTERRUPTED: TaskFailure = {
@@ -62,71 +51,6 @@ export async function salvage(board: Board, id: string): Promise<void> {
   await recordWork(board, card).catch(() => {})
 }
 
-/** The round as it goes on. Each change is stored at once, so that a crash loses none. */
-class Recorder {
-  readonly round: TaskRound
-  private readonly board: Board
-  private readonly id: string
-  private readonly redactor: Redactor
-
-  constructor(board: Board, id: string, round: TaskRound, redactor: Redactor) {
-    this.board = board
-    this.id = id
-    this.round = round
-    this.redactor = redactor
-  }
-
-  clean<Value>(value: Value): Value {
-    return this.redactor.withoutKeys(value)
-  }
-
-  save(change: Partial<TaskRound>, cardChange?: (card: TaskCard) => Partial<TaskCard>): void {
-    const { store, cards, history } = this.board
-    Object.assign(this.round, this.clean(change), { durationMs: Date.now() - Date.parse(this.round.startedAt) })
-    store.transaction(() =>
-      cards.update(this.id, card => ({ ...history.saveRound(this.id, this.round), ...cardChange?.(card) })),
-    )
-  }
-
-  /** `onHeard` changes the card once the worker is known to have the prompt. */
-  async turn(
-    worker: Worker,
-    request: Omit<Parameters<Worker['turn']>[0], 'onReport'>,
-    onHeard?: (card: TaskCard) => Partial<TaskCard>,
-  ) {
-    const { answers, usage: spent } = this.round
-    let wasWaiting = false
-    this.save({}, () => ({ progress: { phase: 'agent' } }))
-    await worker.turn({
-      ...request,
-      onReport: ({ text, usage, hasHeard, waitingFor, activity: doing }) => {
-        const activity = doing && oneLine(this.clean(doing), ACTIVITY_LENGTH)
-        if (waitingFor && !wasWaiting) this.board.history.note(this.id, waitingFor, activity)
-        wasWaiting = waitingFor !== undefined
-        this.save(
-          { answers: text ? [...answers, text] : answers, usage: usage ? addUsage(spent ?? NO_USAGE, usage) : spent },
-          card => ({
-            progress: { phase: 'agent', activity, waitingFor },
-            ...(hasHeard && onHeard?.(card)),
-          }),
-        )
-        if (hasHeard) onHeard = undefined
-      },
-    })
-  }
-
-  async check(command: string, run: () => Promise<TaskCheck>): Promise<TaskCheck> {
-    const { checks } = this.round
-    const record = (check: TaskCheck) =>
-      this.save({ checks: [...checks, check] }, () => ({ check, progress: { phase: 'check', activity: command } }))
-    record({ command, outcome: 'stopped', output: '' })
-    const check = this.clean(await run())
-    record(check)
-    this.board.history.note(this.id, check.outcome === 'passed' ? 'check-passed' : 'check-failed', command)
-    return check
-  }
-}
-
 /** The files in conflict, after starting the merge that a person asked for. */
 async function conflictsToResolve(board: Board, card: TaskCard, { worktree }: Workplace): Promise<string[]> {
   if (!worktree) return []
@@ -155,8 +79,8 @@ export async function runRound(board: Board, job: Job, round: TaskRound): Promis
       stage = 'start'
     }
     signal.throwIfAborted()
-    const worker = await sessions.workerFor(id, cwd)
-    const card = cards.get(id)
+    const worker = await (cards.get(id).flow ? flowWorker(board, cards.get(id), cwd) : sessions.workerFor(id, cwd))
+    const card = { ...cards.get(id), ...(!worker.remembers && { briefed: false }) }
     const prompt = roundPrompt(card, {
       check: settings.check,
       conflicts: await conflictsToResolve(board, card, workplace),

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as pause } from 'node:timers/promises'
 import { messageOf, type TaskFailure, WorksError } from '@dsh-works/core'
 import { createRedactor, endLeftovers } from '@dsh-works/kit/host'
-import { isWorking } from '../domain/transitions.ts'
+import { isWorking, REFUSALS } from '../domain/transitions.ts'
 import type { Board } from './board.ts'
 import { clearAway } from './review.ts'
 import { beginRound, endRound, INTERRUPTED, runRound, salvage, STOPPED } from './round.ts'
@@ -161,7 +161,4 @@ export class Runner {
 }
 
 const busy = (isRunning: boolean) =>
-  new WorksError(
-    'conflict',
-    isRunning ? 'The agent is still working. Wait for it, or stop it.' : 'The card is being merged or deleted.',
-  )
+  new WorksError('conflict', isRunning ? REFUSALS.running : 'The card is being merged or deleted.')

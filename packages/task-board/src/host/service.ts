@@ -7,6 +7,7 @@ import {
   type Handlers,
   listCatalog,
   type PluginHost,
+  pluginService,
   type RunningPlugin,
   service,
 } from '@dsh-works/kit/host'
@@ -146,6 +147,7 @@ export function start(host: PluginHost): RunningPlugin<TaskBoardApi> {
       store.durably(() => settings.saveRepository(root, revision, wanted))
       return { root, git, ...settings.repository(root) }
     },
+    'taskBoard/flows': async () => (await pluginService(ctx, 'flow'))?.list() ?? [],
     'taskBoard/models': () => listCatalog(ctx),
     'taskBoard/describeModel': model => describeModel(ctx, model),
   }

@@ -2,7 +2,7 @@
 import type {} from '@deepseek-ai/dsh-attachment'
 import type { ContentBlock } from '@deepseek-ai/dsh-llm'
 import type { SessionId } from '@deepseek-ai/dsh-session'
-import { messageOf, modelName, type ModelRef, type TaskCard, type Usage, WorksError } from '@dsh-works/core'
+import { messageOf, modelName, type ModelRef, type TaskCard, WorksError } from '@dsh-works/core'
 import {
   assertCallable,
   type Context,
@@ -14,30 +14,12 @@ import {
   type Session,
 } from '@dsh-works/kit/host'
 import { oneLine } from '../domain/text.ts'
-import { followActivity, type Activity } from './activity.ts'
+import { followActivity } from './activity.ts'
 import type { Tables } from './store/index.ts'
+import type { Worker } from './worker.ts'
 
 /** Ending a session takes it off the screen of whoever is reading it, so the latest ones stay open between rounds. */
 const KEPT_OPEN = 20
-
-export interface Report extends Activity {
-  /** Of this turn so far. */
-  text: string
-  usage?: Usage
-  /** Whether the model has answered, and so has read the prompt. */
-  hasHeard: boolean
-}
-
-/** Whatever does the work of a round. A turn rejects with the cause when it fails or is aborted. */
-export interface Worker {
-  model?: ModelRef
-  turn(request: {
-    prompt: string
-    withImages: boolean
-    signal: AbortSignal
-    onReport(report: Report): void
-  }): Promise<void>
-}
 
 /** The model that the card would run on now. Throws the reason when it cannot run. */
 export async function targetOf(ctx: Context, { model, preset }: TaskCard) {
@@ -86,7 +68,7 @@ export class CardSessions {
       if (answer.failure) throw new Error(`${answer.failure.message} (${answer.failure.code})`.trim())
       if (answer.stoppedBy) throw new Error('The model reached its limit of output tokens before it had finished.')
     }
-    return { model, turn }
+    return { model, remembers: true, turn }
   }
 
   /** After a round. */

@@ -45,7 +45,7 @@ export async function exportBoard(board: Board, cursor: number | undefined): Pro
     const entry = CardInFile.parse({
       ...card,
       folder: cwd && names.get(cwd),
-      unmergedBranch: branch?.ready && !branch.merged && card.status !== 'initialized' ? branch.name : undefined,
+      unmergedBranch: branch?.ready && !branch.merged ? branch.name : undefined,
       rounds: history.rounds(id, EVERYTHING).items.reverse(),
       log: history.log(id, EVERYTHING).items.reverse(),
     })

@@ -111,7 +111,7 @@ export async function setUp(board: Board, job: Job, { root, settings, worktree }
   changeBranch(board, job.id, { ready: true })
 }
 
-export const commitMessage = ({ id, title, rounds }: TaskCard): string =>
+const commitMessage = ({ id, title, rounds }: TaskCard): string =>
   `${oneLine(title, 100)}\n\nTask board card ${id}, round ${rounds}.\n`
 
 /** Commits what is in the card's worktree, and stores what the branch now changes. Gives the branch as it then is. */

@@ -94,7 +94,9 @@ export function CardActions({ card, onDeleted }: { card: Card; onDeleted(): void
             {...press(wasCutOff ? words.continue : words.retry, simply('start'))}
           />
         )}
-        {isAgent && status === 'failed' && card.sessionId && <Button {...press(words.reviewAsIs, move('review'))} />}
+        {isAgent && status === 'failed' && (card.sessionId ?? card.branch?.diff) && (
+          <Button {...press(words.reviewAsIs, move('review'))} />
+        )}
         {queued && <Button {...press(words.runNext, () => call('taskBoard/start', { id, first: true }))} />}
         {(queued || isWorking(card)) && (
           <Button icon="stop" {...press(queued ? words.unqueue : words.stop, simply('stop'))} />

@@ -14,7 +14,8 @@ export function Facts({ card, onOpen }: { card: Card; onOpen(id: string): void }
   const words = useCardText()
   const [isInSettings, setInSettings] = useState(false)
   const presets = usePresets(useApi('taskBoard/models', {}).data ?? { routes: [], presets: [] })
-  const { cwd, branch, model, preset, usage, rounds } = card
+  const flows = useApi('taskBoard/flows', {}).data
+  const { cwd, branch, model, preset, flow, usage, rounds } = card
   const isAgent = card.kind === 'agent'
   const prerequisites = card.prerequisites.map(({ id, title, state }) => (
     <div key={id}>
@@ -31,7 +32,8 @@ export function Facts({ card, onOpen }: { card: Card; onOpen(id: string): void }
     [t.prerequisites, prerequisites.length > 0 && prerequisites],
     [t.folder, cwd],
     [t.model, isAgent && (model ? modelName(model) : t.dshDefault)],
-    [t.preset, isAgent && (presets.find(({ id }) => id === preset)?.name ?? preset ?? t.dshDefault)],
+    [t.worker, flow && t.flow(flows?.find(({ id }) => id === flow)?.name ?? flow)],
+    [t.preset, isAgent && !flow && (presets.find(({ id }) => id === preset)?.name ?? preset ?? t.dshDefault)],
     [words.branch, branch && `${branch.name} → ${branch.base}`],
     [words.worktree, branch?.gitDir ? branch.path : isAgent && !card.worktree && words.noWorktree],
     [t.merged, branch?.merged?.slice(0, 10)],

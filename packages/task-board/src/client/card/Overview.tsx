@@ -47,7 +47,7 @@ function Standing({ card }: { card: Card }) {
         <Notice tone={progress.waitingFor ? 'warning' : 'info'}>
           <strong>{progress.waitingFor ? t.waiting[progress.waitingFor] : t.phases[progress.phase]}</strong>
           <p>{progress.activity}</p>
-          {progress.waitingFor && <p>{words.answerInSession}</p>}
+          {progress.waitingFor && <p>{card.flow ? words.answerInFlow : words.answerInSession}</p>}
         </Notice>
       )}
       {failure && (

@@ -110,17 +110,32 @@ function Choices({ catalog, draft, isFixed, onChange, onOpen }: HowProps & { cat
   const t = useText()
   const words = useFormText()
   const presets = usePresets(catalog)
+  const flows = useApi('taskBoard/flows', {}).data ?? []
+  const flowIds = [...new Set([...flows.map(({ id }) => id), draft.flow])].filter(Boolean)
   const model = draft.model ?? catalog.defaultModel
   const details = useQuery({ ...useQueryOf()('taskBoard/describeModel', model!), enabled: model !== undefined })
   return (
     <>
-      <fieldset disabled={isFixed}>
-        <SelectField
-          label={t.preset}
-          value={draft.preset}
-          options={[{ id: '', name: t.dshDefault }, ...presets]}
-          onChange={preset => onChange({ preset })}
-        />
+      <fieldset className="dw-stack" disabled={isFixed}>
+        {(flows.length > 0 || draft.flow) && (
+          <SelectField
+            label={t.worker}
+            value={draft.flow}
+            options={[
+              { id: '', name: t.oneSession },
+              ...flowIds.map(id => ({ id, name: t.flow(flows.find(flow => flow.id === id)?.name ?? id) })),
+            ]}
+            onChange={flow => onChange({ flow })}
+          />
+        )}
+        {!draft.flow && (
+          <SelectField
+            label={t.preset}
+            value={draft.preset}
+            options={[{ id: '', name: t.dshDefault }, ...presets]}
+            onChange={preset => onChange({ preset })}
+          />
+        )}
       </fieldset>
       <fieldset className="dw-field">
         <legend>{t.model}</legend>
@@ -133,8 +148,8 @@ function Choices({ catalog, draft, isFixed, onChange, onOpen }: HowProps & { cat
         />
       </fieldset>
       <Failure error={details.error} />
-      {draft.images.length > 0 && details.data?.seesImages === false && (
-        <Notice tone="warning">{words.blind(modelName(model!))}</Notice>
+      {draft.images.length > 0 && (draft.flow || details.data?.seesImages === false) && (
+        <Notice tone="warning">{words.blind(draft.flow ? words.aFlow : modelName(model!))}</Notice>
       )}
     </>
   )

@@ -13,13 +13,14 @@ export interface Draft {
   cwd?: string
   model?: ModelRef
   preset: string
+  flow: string
   worktree: boolean
 }
 
 /** What is cleared after a card is made. How to do it stays for the next one. */
 export const BLANK = { title: '', prompt: '', criteria: '', images: [], dependsOn: [] } satisfies Partial<Draft>
 
-export const NEW_DRAFT: Draft = { kind: 'agent', ...BLANK, preset: '', worktree: true }
+export const NEW_DRAFT: Draft = { kind: 'agent', ...BLANK, preset: '', flow: '', worktree: true }
 
 export const linesOf = (text: string): string[] =>
   text
@@ -27,35 +28,26 @@ export const linesOf = (text: string): string[] =>
     .map(line => line.trim())
     .filter(Boolean)
 
-export function draftOf({
-  kind,
-  title,
-  prompt,
-  criteria,
-  images,
-  dependsOn,
-  cwd,
-  model,
-  preset,
-  worktree,
-}: TaskFields): Draft {
+export function draftOf(card: TaskFields): Draft {
+  const { kind, title, prompt, images, dependsOn, model, worktree, cwd = '', preset = '', flow = '' } = card
   return {
     kind,
     title,
     prompt,
-    criteria: criteria.join('\n'),
+    criteria: card.criteria.join('\n'),
     images,
     dependsOn,
-    cwd: cwd ?? '',
+    cwd,
     model,
-    preset: preset ?? '',
+    preset,
+    flow,
     worktree,
   }
 }
 
-export function fieldsOf({ criteria, cwd, model, preset, ...rest }: Draft): TaskFields {
+export function fieldsOf({ criteria, cwd, model, preset, flow, ...rest }: Draft): TaskFields {
   // A list pasted from Markdown brings its bullets and boxes.
   const items = linesOf(criteria).map(line => line.replace(/^(?:[-*•]\s+)?(?:\[[ x]\]\s+)?/, ''))
-  const how = rest.kind === 'agent' && { model, preset: preset || undefined }
+  const how = rest.kind === 'agent' && { model, ...(flow ? { flow } : { preset: preset || undefined }) }
   return { ...rest, ...how, criteria: items, cwd: cwd?.trim() || undefined }
 }

@@ -15,7 +15,7 @@ const EVENTS: Record<LogEntry['event'], [en: string, zh: string]> = {
   started: ['Started', '已启动'],
   worktree: ['Worktree made', '已创建工作树'],
   'worktree-restored': ['Worktree restored, without set-up', '已恢复工作树（未初始化）'],
-  setup: ['Set-up ran', '运行初始化'],
+  setup: ['Set-up started', '运行初始化'],
   'images-left-out': ['Images not sent: the model cannot see them', '模型看不到图片，未发送'],
   'new-session': ['New session: the old one would not open', '原会话无法打开，已新建会话'],
   approval: ['Asked for approval', '请求批准'],
@@ -70,6 +70,7 @@ export const useCardText = textHook(
     atStake: 'This work is not merged, and will be destroyed:',
     unmergedCommits: (commits: number, branch: string) => `${plural(commits, 'commit')} on ${branch}`,
     answerInSession: 'Open the session to answer.',
+    answerInFlow: 'Answer in the run, on the Flow page.',
     cutOff: {
       stopped: 'Its session and files are as they were left.',
       interrupted: 'DSH stopped during this round. The session and the files are intact, and Continue picks them up.',
@@ -148,6 +149,7 @@ export const useCardText = textHook(
     atStake: '以下成果尚未合并，将被销毁：',
     unmergedCommits: (commits, branch) => `${branch} 上的 ${count(commits)} 个提交`,
     answerInSession: '请打开会话作答。',
+    answerInFlow: '请在工作流页面的运行记录中作答。',
     cutOff: {
       stopped: '会话和文件保持原样。',
       interrupted: 'DSH 在本轮中途停止。会话和文件完好，点击“继续”即可接着做。',

@@ -21,6 +21,8 @@ export interface Survey {
   deleted: string[]
   /** Work that git does not take: ignored files, nested repositories and edits inside submodules. */
   extras: string[]
+  /** Files that the set-up made or changed, and that nobody has touched since. */
+  byProducts: string[]
 }
 
 const recordPath = (gitDir: string) => join(gitDir, 'works-baseline.json')
@@ -55,14 +57,14 @@ export async function survey(git: Git, path: string, gitDir: string): Promise<Su
   const record = await readFile(recordPath(gitDir), 'utf8').catch(() => '{ "copied": [], "stamps": {}, "at": 0 }')
   const { copied, stamps, at } = JSON.parse(record) as Baseline
   const neverCommitted = new Set(copied)
-  const found: Survey = { changed: [], deleted: [], extras: [] }
+  const found: Survey = { changed: [], deleted: [], extras: [], byProducts: [] }
   for (const { code, path: entry } of await git.status('matching')) {
     const full = join(path, entry)
     const isIgnored = code === '!!'
     if (entry.endsWith('/')) {
       if (isIgnored && CACHE.test(basename(entry))) continue
       if (await hasFileSince(full, Object.hasOwn(stamps, entry) ? at : 0)) found.extras.push(entry)
-    } else if (stamps[entry] === stampOf(full)) continue
+    } else if (stamps[entry] === stampOf(full)) found.byProducts.push(entry)
     else if (isIgnored || neverCommitted.has(entry)) found.extras.push(entry)
     else found[code === ' D' ? 'deleted' : 'changed'].push(entry)
   }

@@ -1,6 +1,7 @@
 /** Reading a user's repository: where it is, where a card can start in it, and what a card changed. */
+import { existsSync } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
-import { isAbsolute } from 'node:path'
+import { dirname, isAbsolute, join } from 'node:path'
 import { type TaskBranch, WorksError } from '@dsh-works/core'
 import type { DiffLine, FileChange, Repository } from '../../api.ts'
 import { parseChanges, parsePatch } from '../../domain/diff.ts'
@@ -19,8 +20,13 @@ export async function existingFolder(path: string): Promise<string> {
   return realpath(path)
 }
 
+const hasGitAbove = (folder: string): boolean =>
+  existsSync(join(folder, '.git')) || (dirname(folder) !== folder && hasGitAbove(dirname(folder)))
+
 /** The top of the checkout that holds `folder`. A folder that its repository ignores counts as being in none. */
 export async function repositoryOf(folder: string): Promise<string | undefined> {
+  // A folder that is plainly in none needs no git, which may not be installed.
+  if (!hasGitAbove(folder)) return undefined
   const git = new Git(folder)
   const { code, stdout, stderr } = await git.attempt(['rev-parse', '--show-toplevel'])
   if (code !== 0) {
@@ -91,8 +97,8 @@ export async function fileDiff(
   return { lines: lines.slice(0, MAX_PATCH_LINES), isCut }
 }
 
-/** How many commits only the card's branch has, as against its base. */
-export async function unmergedCommits({ repository, name, base }: TaskBranch): Promise<number> {
-  const args = ['rev-list', '--count', '--ignore-missing', branchRef(name), '--not', branchRef(base), '--']
+/** How many commits the base lacks of the card's branch, and of `head` if a person has left its worktree elsewhere. */
+export async function unmergedCommits({ repository, name, base }: TaskBranch, head = branchRef(name)): Promise<number> {
+  const args = ['rev-list', '--count', '--ignore-missing', branchRef(name), head, '--not', branchRef(base), '--']
   return Number(await new Git(repository).line(args))
 }

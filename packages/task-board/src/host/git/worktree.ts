@@ -84,9 +84,20 @@ export class Worktree {
 
   /** Starts to merge the base branch in, so that the agent has only markers to edit. Commit first. */
   async startMerge(): Promise<void> {
-    const args = [...plainMerge(this.branch.name), '--no-commit', '--no-ff', await baseCommit(this.branch)]
+    const base = await baseCommit(this.branch)
+    const incoming = new Set(
+      await this.git.fields(['diff', '--name-only', '--no-renames', '-z', `HEAD...${base}`, '--']),
+    )
+    // Such as a lockfile that the set-up rewrote, over which git would refuse to merge.
+    const inTheWay = (await this.survey()).byProducts.filter(path => incoming.has(path))
+    for (const path of inTheWay) await rm(join(this.branch.path, path), { force: true })
+    const args = [...plainMerge(this.branch.name), '--no-commit', '--no-ff', base]
     const { code, stderr } = await this.git.attempt(args, { env: await this.git.identity() })
     if (code !== 0 && !this.isMerging()) throw new WorksError('conflict', `git failed: ${stderr.trim()}`)
+  }
+
+  head(): Promise<string | undefined> {
+    return this.git.commitOf('HEAD')
   }
 
   isMerging(): boolean {
