@@ -54,6 +54,7 @@ async function mergeReviewed(board: Board, card: TaskCard, seen: string | undefi
       'The files changed after that diff was made. Look at the new one, then approve again.',
     )
   }
+  if (branch.conflicts) changeBranch(board, id, { conflicts: undefined })
   const message = `Merge task ${id}: ${oneLine(card.title, 100)}\n`
   const result = await oneAtATime(() => mergeIntoBase(branch, head, message))
   if ('commit' in result) return result.commit
@@ -89,7 +90,7 @@ export async function approve(
       history.note(id, 'approved')
     }
     if (!merged) return
-    const { base } = changeBranch(board, id, { merged, conflicts: undefined })
+    const { base } = changeBranch(board, id, { merged })
     history.note(id, 'merged', `${base} ${merged.slice(0, 10)}`)
   })
   if (merged) await clearAway(board, cards.get(id))

@@ -30,7 +30,7 @@ export class Runner {
   }
 
   /** Why the queue starts nothing more. Cards at its front pass a full review column: a person is waiting for them. */
-  held(isFront = false): 'running' | 'review' | undefined {
+  held(isFront: boolean): 'running' | 'review' | undefined {
     const { claims, views, settings, owner } = this.board
     const { maxRunning, maxReview } = settings.queue()
     const running = claims.all().filter(claim => claim.status === 'running' && owner.isAlive(claim.owner))

@@ -58,8 +58,8 @@ export function start(host: PluginHost): RunningPlugin<TaskBoardApi> {
   const handlers: Handlers<TaskBoardApi> = {
     'taskBoard/watch': ({ cursor }, signal) => store.watch(cursor, signal),
     'taskBoard/summary': () => {
-      const totals = views.totals()
-      return { ...totals, held: totals.queued > 0 ? runner.held() : undefined, settings: settings.queue(), passive }
+      const next = views.nextInQueue(undefined)
+      return { ...views.totals(), held: next && runner.held(next.isFront), settings: settings.queue(), passive }
     },
     'taskBoard/configure': queue => {
       store.durably(() => settings.saveQueue(queue))

@@ -95,41 +95,41 @@ export function BoardView({ returnTo, onOpen }: { returnTo?: string; onOpen(id: 
       ) : summary.isLoadingError ? (
         <Loaded query={summary}>{() => null}</Loaded>
       ) : (
-        <>
-          <div className="dwt-filters">
-            <SearchField label={words.search} onSearch={setSearch} />
+        <div className="dwt-filters">
+          <SearchField label={words.search} onSearch={setSearch} />
+          <SelectField
+            label={words.show}
+            value={chosen.only}
+            options={Object.entries(words.filters).map(([id, name]) => ({ id, name }))}
+            onChange={only => choose({ ...chosen, only: only as CardFilter['only'] })}
+          />
+          {folders.length > 1 && (
             <SelectField
-              label={words.show}
-              value={chosen.only}
-              options={Object.entries(words.filters).map(([id, name]) => ({ id, name }))}
-              onChange={only => choose({ ...chosen, only: only as CardFilter['only'] })}
+              label={t.folder}
+              value={cwd ?? ''}
+              options={[
+                { id: '', name: words.allFolders },
+                ...folders.map(id => ({ id, name: isNameShared(id) ? id : folderName(id) })),
+              ]}
+              onChange={folder => choose({ ...chosen, cwd: folder })}
             />
-            {folders.length > 1 && (
-              <SelectField
-                label={t.folder}
-                value={cwd ?? ''}
-                options={[
-                  { id: '', name: words.allFolders },
-                  ...folders.map(id => ({ id, name: isNameShared(id) ? id : folderName(id) })),
-                ]}
-                onChange={folder => choose({ ...chosen, cwd: folder })}
-              />
-            )}
-            <small id="dwt-keys">{words.keys}</small>
-          </div>
-          <div className="dwt-columns">
-            {TASK_STATUSES.map(status => (
-              <Column
-                key={status}
-                status={status}
-                filter={{ only: chosen.only, cwd, search }}
-                total={data?.counts[status]}
-                note={status === 'initialized' && held}
-                moves={moves}
-              />
-            ))}
-          </div>
-        </>
+          )}
+          <small id="dwt-keys">{words.keys}</small>
+        </div>
+      )}
+      {!summary.isLoadingError && (
+        <div className="dwt-columns">
+          {TASK_STATUSES.map(status => (
+            <Column
+              key={status}
+              status={status}
+              filter={isEmpty ? { only: 'all', search: '' } : { only: chosen.only, cwd, search }}
+              total={data?.counts[status]}
+              note={status === 'initialized' && held}
+              moves={moves}
+            />
+          ))}
+        </div>
       )}
       {dialog === 'new' && <NewTaskDialog onClose={close} />}
       {dialog === 'queue' && data && <QueueDialog settings={data.settings} onClose={close} />}

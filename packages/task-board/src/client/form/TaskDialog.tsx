@@ -80,6 +80,8 @@ function TaskForm({ title, draft, setDraft, card, warning, action, buttons, onCl
       onDragOver={allowDrop}
     >
       <Dialog size="large" title={title} onClose={onClose} actions={actions}>
+        {warning && <Notice tone="warning">{warning}</Notice>}
+        <Failure error={action.error} />
         <div className="dwt-form">
           <section className="dw-stack">
             <h3>{words.what}</h3>
@@ -100,6 +102,7 @@ function TaskForm({ title, draft, setDraft, card, warning, action, buttons, onCl
               onChange={criteria => onChange({ criteria })}
             />
             <ImageField images={draft.images} upload={upload} onChange={images => onChange({ images })} />
+            <PrerequisiteField ids={draft.dependsOn} self={card?.id} onChange={dependsOn => onChange({ dependsOn })} />
           </section>
           <section className="dw-stack">
             <h3>{words.how}</h3>
@@ -115,11 +118,8 @@ function TaskForm({ title, draft, setDraft, card, warning, action, buttons, onCl
             <FolderFields {...how} onSettings={setSettingsOf} />
             {wasSubmitted && lacksFolder && <Notice tone="error">{words.needsFolder}</Notice>}
             {isAgent && <ModelFields {...how} />}
-            <PrerequisiteField ids={draft.dependsOn} self={card?.id} onChange={dependsOn => onChange({ dependsOn })} />
           </section>
         </div>
-        {warning && <Notice tone="warning">{warning}</Notice>}
-        <Failure error={action.error} />
       </Dialog>
       {settingsOf && <RepositoryDialog cwd={settingsOf} onClose={() => setSettingsOf(undefined)} />}
     </div>
