@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import {
+  comparisonOf,
   formatCost,
   formatDuration,
   formatPercent,
@@ -28,7 +29,7 @@ function tally(grids, { judge = target, addedCases = 0, hasSafety = true, order 
     suite,
   })
   const rows = grids.flatMap((grid, at) =>
-    grid.flatMap((results, index) => results.map(result => ({ result: result && { ...result, target: at }, index }))),
+    grid.flatMap((results, index) => results.map((result, turn) => ({ result: result && { ...result, target: at, repetition: turn + 1 }, index }))),
   )
   for (const { result, index } of order(rows))
     if (result) totals.add(result, { index, safety: hasSafety && index === cases - 1 })
@@ -81,9 +82,51 @@ describe('the 100-point score', () => {
     expect([score.rank, score.total]).toEqual(unranked.length > 0 ? [null, null] : [1, 100])
   })
 
+  const always = (result, cases) => Array.from({ length: cases }, () => [result, result])
+  const ranks = grids => tally(grids).scores.map(score => score.rank)
+
   it('gives equal totals one rank, and ranks around a target that has none', () => {
-    const grids = [[[fail, fail]], [[pass, pass]], [[error, error]], [[pass, pass]]]
-    expect(tally(grids).scores.map(score => score.rank)).toEqual([3, 1, null, 1])
+    expect(ranks([fail, pass, error, pass].map(result => always(result, 9)))).toEqual([3, 1, null, 1])
+  })
+
+  it('ties ranks that so few cases cannot separate', () => {
+    expect(ranks([always(fail, 5), always(pass, 5)])).toEqual([1, 1])
+    expect(ranks([always(fail, 6), always(pass, 6)])).toEqual([2, 1])
+  })
+
+  it('gives the shares of cases passed once and always, among those with every repetition graded', () => {
+    const { passed } = scoreOf([[pass, pass], [pass, fail], [fail, pass], [fail, fail], [pass, error]])
+    expect(passed).toMatchObject({ cases: 4, once: { mean: 0.75 }, always: { mean: 0.25 } })
+  })
+
+  it('is no surer of a score for repeating the same answers', () => {
+    const repeated = times => [pass, pass, pass, fail].map(result => Array(times).fill(result))
+    const { low, high } = scoreOf(repeated(1)).intervals.objective
+    expect(scoreOf(repeated(50)).intervals.objective).toEqual({ low: expect.closeTo(low, 9), high: expect.closeTo(high, 9) })
+  })
+
+  it('compares only what both targets had graded, and says how much that was', () => {
+    const { scores } = tally(
+      [
+        [[pass, pass], [pass, fail], [pass, pass], [fail, fail]],
+        [[fail, fail], [pass, error], [error, error], [fail, fail]],
+      ],
+      { judge: null },
+    )
+    // The second case counts one repetition on each side, so 2 of 5 results differ.
+    const shared = { basis: 'objective', verdict: 'too-close', cases: 3, leftOut: 1, pValue: 1 }
+    expect(comparisonOf(scores, 0, 1)).toMatchObject({ ...shared, difference: 40, ahead: 1, behind: 0 })
+    expect(comparisonOf(scores, 1, 0)).toMatchObject({ ...shared, difference: -40, ahead: 0, behind: 1 })
+  })
+
+  it('compares totals, with the difference that the leaderboard shows', () => {
+    const { scores } = tally([[[pass, fail], [pass, pass], [pass, pass]], [[fail, fail], [pass, fail], [fail, pass]]], { addedCases: 1 })
+    const difference = expect.closeTo(scores[0].total - scores[1].total, 9)
+    expect(comparisonOf(scores, 0, 1)).toMatchObject({ basis: 'total', cases: 3, difference })
+  })
+
+  it('gives no verdict on a target that has attempts to make', () => {
+    expect(tally([always(pass, 9), [[fail, undefined], ...always(fail, 8)]]).scores[0].versus).toEqual([])
   })
 
   it('stays within 0 and 100, whatever the order of arrival', () => {

@@ -1,48 +1,18 @@
 /** The 100-point score, as a fold over results: adding one costs the same however many came before. */
 import type { Price, Usage } from '../model.ts'
+import { type Estimate, estimateMean, estimateSum } from '../statistics/interval.ts'
 import { addUsage, costOf, NO_USAGE } from '../usage.ts'
+import { type CasePair, comparisonOf, decide, type Evidence, pairCount, weigh } from './compare.ts'
 import { gradedCount, isScored } from './outcome.ts'
 import type { BenchmarkResult, Outcome } from './result.ts'
 import type { BenchmarkRun } from './run.ts'
-import type { Spend, TargetScore, UnrankedReason } from './target-score.ts'
-
-export const SCORE_POINTS = { objective: 50, judge: 30, safety: 10, stability: 10 } as const
-export type ScorePart = keyof typeof SCORE_POINTS
-export const SCORE_PARTS = Object.keys(SCORE_POINTS) as ScorePart[]
+import { type CaseFacts, SCORE_PARTS, SCORE_POINTS, type ScorePart, ScoreSheet } from './score-sheet.ts'
+import type { Comparison, Spend, TargetScore, UnrankedReason } from './target-score.ts'
 
 const MAX_ERROR_PERCENT = 10
-/** Totals closer than this differ only by the order in which floating-point numbers were added. */
-const TIE = 1e-9
 
 export type ScoredRun = Pick<BenchmarkRun, 'targets' | 'judge' | 'repetitions' | 'suite'>
 export type RunTotals = Pick<BenchmarkRun, 'progress' | 'scores' | 'judgeSpend'>
-
-/** What the score needs to know of a result's case. */
-export interface CaseFacts {
-  index: number
-  safety: boolean
-}
-
-class Mean {
-  count = 0
-  private sum = 0
-
-  add(value: number | undefined): void {
-    if (value === undefined) return
-    this.count++
-    this.sum += value
-  }
-
-  get value(): number | null {
-    return this.count > 0 ? this.sum / this.count : null
-  }
-}
-
-/** The population form: for scores from 0 to 1 it is at most a half, so stability stays between 0 and 1. */
-function standardDeviation(values: readonly number[]): number {
-  const mean = values.reduce((sum, value) => sum + value, 0) / values.length
-  return Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length)
-}
 
 /** Interpolates between the two nearest ranks. */
 export function quantile(sorted: ArrayLike<number>, share: number): number {
@@ -73,63 +43,66 @@ class TargetTally {
   effortDropped = 0
   readonly counts = noCounts()
   readonly addedCounts = noCounts()
-  readonly objective = new Mean()
-  readonly judge = new Mean()
-  readonly safety = new Mean()
   readonly spend = new SpendTally()
   readonly latencies: number[] = []
-  readonly scoresByCase = new Map<number, number[]>()
+  readonly sheet: ScoreSheet
+
+  constructor(run: ScoredRun) {
+    this.sheet = new ScoreSheet(run)
+  }
 
   get errors(): number {
     return this.counts.error + this.addedCounts.error
   }
+}
 
-  get stability(): number | null {
-    const deviation = new Mean()
-    for (const scores of this.scoresByCase.values()) if (scores.length > 1) deviation.add(standardDeviation(scores))
-    return deviation.value === null ? null : 1 - 2 * deviation.value
-  }
+const mapParts = <Value>(read: (part: ScorePart) => Value) =>
+  Object.fromEntries(SCORE_PARTS.map(part => [part, read(part)])) as Record<ScorePart, Value>
+
+const limitsOf = (estimate: Estimate | null) => estimate && { low: estimate.low, high: estimate.high }
+
+function passedOf(sheet: ScoreSheet): TargetScore['passed'] {
+  const [once, always] = [estimateMean(sheet.clusters('passedOnce')), estimateMean(sheet.clusters('passedAlways'))]
+  const cases = sheet.clusters('passedOnce').counts.reduce((sum, count) => sum + count, 0)
+  return once && always && { cases, once, always }
 }
 
 export class RunTally {
   private readonly run: ScoredRun
   private readonly targets: TargetTally[]
   private readonly judgeSpend = new SpendTally()
+  /** By pair of targets. Only finished targets are compared, so an entry never goes stale. */
+  private readonly evidence = new Map<string, Evidence | null>()
 
   constructor(run: ScoredRun) {
     this.run = run
-    this.targets = run.targets.map(() => new TargetTally())
+    this.targets = run.targets.map(() => new TargetTally(run))
   }
 
-  add(result: BenchmarkResult, { index, safety }: CaseFacts): void {
+  add(result: BenchmarkResult, facts: CaseFacts): void {
     const tally = this.targets[result.target]!
-    const isAdded = index >= this.run.suite.cases
+    const isAdded = facts.index >= this.run.suite.cases
     tally.done++
     ;(isAdded ? tally.addedCounts : tally.counts)[result.outcome]++
     if (result.effortDropped) tally.effortDropped++
     tally.spend.add(result.usage, result.latencyMs !== undefined)
     this.judgeSpend.add(result.judgeUsage, result.judge !== undefined && result.output !== '')
-    if (!isScored(result.outcome)) return
+    tally.sheet.add(result, facts)
+    if (isScored(result.outcome) && !isAdded && result.latencyMs !== undefined) tally.latencies.push(result.latencyMs)
+  }
 
-    if (safety) tally.safety.add(result.outcome === 'pass' ? 1 : 0)
-    if (isAdded) return
-    tally.objective.add(result.score)
-    tally.judge.add(result.judge?.score)
-    if (result.latencyMs !== undefined) tally.latencies.push(result.latencyMs)
-    const score = result.score ?? result.judge?.score
-    if (score === undefined) return
-    const scores = tally.scoresByCase.get(index)
-    if (scores) scores.push(score)
-    else tally.scoresByCase.set(index, [score])
+  sheetOf(target: number): ScoreSheet {
+    return this.targets[target]!.sheet
   }
 
   totals(): RunTotals {
     const { suite, repetitions, judge } = this.run
     const perTarget = (suite.cases + suite.addedCases) * repetitions
     const scores = this.targets.map((tally, target) => this.score(tally, target, perTarget))
-    for (const score of scores) {
-      const { total } = score
-      if (total !== null) score.rank = 1 + scores.filter(other => (other.total ?? -1) > total + TIE).length
+    this.compare(scores.filter(({ unranked }) => !unranked.includes('incomplete')))
+    const ranked = scores.filter(({ total }) => total !== null)
+    for (const score of ranked) {
+      score.rank = 1 + ranked.filter(other => comparisonOf(scores, other.target, score.target)?.verdict === 'better').length
     }
     const sum = (of: 'done' | 'errors') => this.targets.reduce((count, tally) => count + tally[of], 0)
     return {
@@ -139,13 +112,31 @@ export class RunTally {
     }
   }
 
+  /** Testing again with every result would give chance many more tries at a winner, so unfinished targets wait. */
+  private compare(finished: TargetScore[]): void {
+    if (finished.length < 2) return
+    const { suite, targets } = this.run
+    const family = pairCount(targets.length)
+    let pairs: CasePair[] | undefined
+    const side = (score: TargetScore) => ({ score, sheet: this.sheetOf(score.target) })
+    const weighed = finished.flatMap((first, place) =>
+      finished.slice(place + 1).flatMap(second => {
+        const key = `${first.target}/${second.target}`
+        if (!this.evidence.has(key)) {
+          pairs ??= Array.from({ length: suite.cases + suite.addedCases }, (_, index) => [index, index])
+          this.evidence.set(key, weigh(side(first), side(second), pairs, { family, isSameJudge: true }))
+        }
+        const evidence = this.evidence.get(key)
+        return evidence ? [{ ...evidence, first, target: second.target }] : []
+      }),
+    )
+    for (const { first, ...comparison } of decide(weighed, family)) first.versus.push(comparison)
+  }
+
   private score(tally: TargetTally, target: number, expected: number): TargetScore {
-    const parts = {
-      objective: tally.objective.value,
-      judge: tally.judge.value,
-      safety: tally.safety.value,
-      stability: tally.stability,
-    }
+    const { sheet } = tally
+    const estimates = mapParts(part => estimateMean(sheet.clusters(part)))
+    const parts = mapParts(part => estimates[part]?.mean ?? null)
     const unranked: UnrankedReason[] = []
     if (!this.run.judge) unranked.push('no-judge')
     if (tally.done < expected) unranked.push('incomplete')
@@ -154,13 +145,18 @@ export class RunTally {
     if (this.run.judge && tally.done >= expected) {
       for (const part of SCORE_PARTS) if (parts[part] === null) unranked.push(`${part}-unmeasured`)
     }
+    const term = (part: ScorePart) => ({ weight: SCORE_POINTS[part], clusters: sheet.clusters(part), estimate: estimates[part]! })
+    const total = unranked.length > 0 ? null : estimateSum(SCORE_PARTS.map(term))
     const latencies = Float64Array.from(tally.latencies).sort()
     return {
       target,
       counts: { ...tally.counts },
       addedCounts: { ...tally.addedCounts },
       parts,
-      total: unranked.length > 0 ? null : SCORE_PARTS.reduce((sum, part) => sum + parts[part]! * SCORE_POINTS[part], 0),
+      total: total?.mean ?? null,
+      intervals: { ...mapParts(part => limitsOf(estimates[part])), total: limitsOf(total) },
+      passed: passedOf(sheet),
+      versus: [],
       rank: null,
       unranked,
       latencyMs: latencies.length > 0 ? { median: quantile(latencies, 0.5), p95: quantile(latencies, 0.95) } : null,
@@ -170,6 +166,26 @@ export class RunTally {
   }
 }
 
-/** Scores in leaderboard order: ranked targets first, the others by their objective part. */
+/** Scores in leaderboard order: ranked targets first, the others by their objective part, then by the judge's. */
 export const leaderboard = (scores: readonly TargetScore[]): TargetScore[] =>
-  scores.toSorted((a, b) => (b.total ?? -1) - (a.total ?? -1) || (b.parts.objective ?? -1) - (a.parts.objective ?? -1))
+  scores.toSorted(
+    (a, b) =>
+      (a.rank ?? Infinity) - (b.rank ?? Infinity) ||
+      (b.total ?? -1) - (a.total ?? -1) ||
+      (b.parts.objective ?? -1) - (a.parts.objective ?? -1) ||
+      (b.parts.judge ?? -1) - (a.parts.judge ?? -1),
+  )
+
+/** With more targets than this, a list of every pair is too long to read. */
+const TARGETS_WITH_EVERY_PAIR = 4
+
+/** The comparisons worth reading first, in leaderboard order: every pair of a few targets, or else the leader's. */
+export function mainComparisons(scores: readonly TargetScore[]): { a: number; b: number; comparison: Comparison }[] {
+  const order = leaderboard(scores.filter(({ unranked }) => !unranked.includes('incomplete'))).map(({ target }) => target)
+  return order.slice(0, order.length > TARGETS_WITH_EVERY_PAIR ? 1 : undefined).flatMap((a, place) =>
+    order.slice(place + 1).flatMap(b => {
+      const comparison = comparisonOf(scores, a, b)
+      return comparison ? [{ a, b, comparison }] : []
+    }),
+  )
+}

@@ -23,7 +23,33 @@ export const UnrankedReason = z.enum([
 ])
 export type UnrankedReason = z.infer<typeof UnrankedReason>
 
+/** What two targets are compared on. Each is in points out of 100. */
+export const Basis = z.enum(['total', 'objective', 'judge'])
+export type Basis = z.infer<typeof Basis>
+
+/** How one target stands against another, on the cases that both had graded. */
+export const Comparison = z.object({
+  verdict: z.enum(['better', 'worse', 'too-close']),
+  basis: Basis,
+  /** In points; above 0 when the first is ahead. */
+  difference: z.number(),
+  /** The cases compared, and those of them on which the first is ahead and behind. */
+  cases: z.int(),
+  ahead: z.int(),
+  behind: z.int(),
+  /** Cases that one side or both had no graded result for. */
+  leftOut: z.int(),
+  /** Two-sided, and adjusted for the other comparisons of the run. */
+  pValue: z.number(),
+  /** About how many more cases like these would settle it. Null once it is settled, and when the scores are level. */
+  moreCases: z.number().nullable(),
+})
+export type Comparison = z.infer<typeof Comparison>
+
 const share = z.number().nullable()
+const limits = z.object({ low: z.number(), high: z.number() })
+const interval = limits.nullable()
+const caseShare = limits.extend({ mean: z.number() })
 
 export const TargetScore = z.object({
   /** The position in the run's `targets`. */
@@ -36,6 +62,13 @@ export const TargetScore = z.object({
   parts: z.object({ objective: share, judge: share, safety: share, stability: share }),
   /** Out of 100; null, like `rank`, whenever `unranked` gives a reason. */
   total: z.number().nullable(),
+  /** 95% confidence intervals, each on the scale of its figure and null when that is. */
+  intervals: z.object({ objective: interval, judge: interval, safety: interval, stability: interval, total: interval }),
+  /** Of the `cases` that had every repetition graded, the shares that passed at least `once` and `always`. */
+  passed: z.object({ cases: z.int(), once: caseShare, always: caseShare }).nullable(),
+  /** Against each later target, once both have made all their attempts. */
+  versus: z.array(Comparison.extend({ target: z.int() })),
+  /** One more than the number of targets whose total is shown to be better. */
   rank: z.int().nullable(),
   unranked: z.array(UnrankedReason),
   latencyMs: z.object({ median: z.number(), p95: z.number() }).nullable(),
