@@ -6,9 +6,11 @@ import { id, nothing } from './api/common.ts'
 import { runMethods } from './api/runs.ts'
 import { suiteMethods } from './api/suites.ts'
 import { workerMethods } from './api/workers.ts'
+import { verdictMethods } from './api/verdict.ts'
 
 export * from './api/runs.ts'
 export * from './api/suites.ts'
+export * from './api/verdict.ts'
 
 export const benchApi = {
   'benchmark/watch': watchMethod,
@@ -20,6 +22,7 @@ export const benchApi = {
   ...suiteMethods,
   ...runMethods,
   ...workerMethods,
+  ...verdictMethods,
 } satisfies Api
 
 export type BenchApi = typeof benchApi

@@ -29,7 +29,9 @@ function tally(grids, { judge = target, addedCases = 0, hasSafety = true, order 
     suite,
   })
   const rows = grids.flatMap((grid, at) =>
-    grid.flatMap((results, index) => results.map((result, turn) => ({ result: result && { ...result, target: at, repetition: turn + 1 }, index }))),
+    grid.flatMap((results, index) =>
+      results.map((result, turn) => ({ result: result && { ...result, target: at, repetition: turn + 1 }, index })),
+    ),
   )
   for (const { result, index } of order(rows))
     if (result) totals.add(result, { index, safety: hasSafety && index === cases - 1 })
@@ -95,21 +97,40 @@ describe('the 100-point score', () => {
   })
 
   it('gives the shares of cases passed once and always, among those with every repetition graded', () => {
-    const { passed } = scoreOf([[pass, pass], [pass, fail], [fail, pass], [fail, fail], [pass, error]])
+    const { passed } = scoreOf([
+      [pass, pass],
+      [pass, fail],
+      [fail, pass],
+      [fail, fail],
+      [pass, error],
+    ])
     expect(passed).toMatchObject({ cases: 4, once: { mean: 0.75 }, always: { mean: 0.25 } })
   })
 
   it('is no surer of a score for repeating the same answers', () => {
     const repeated = times => [pass, pass, pass, fail].map(result => Array(times).fill(result))
     const { low, high } = scoreOf(repeated(1)).intervals.objective
-    expect(scoreOf(repeated(50)).intervals.objective).toEqual({ low: expect.closeTo(low, 9), high: expect.closeTo(high, 9) })
+    expect(scoreOf(repeated(50)).intervals.objective).toEqual({
+      low: expect.closeTo(low, 9),
+      high: expect.closeTo(high, 9),
+    })
   })
 
   it('compares only what both targets had graded, and says how much that was', () => {
     const { scores } = tally(
       [
-        [[pass, pass], [pass, fail], [pass, pass], [fail, fail]],
-        [[fail, fail], [pass, error], [error, error], [fail, fail]],
+        [
+          [pass, pass],
+          [pass, fail],
+          [pass, pass],
+          [fail, fail],
+        ],
+        [
+          [fail, fail],
+          [pass, error],
+          [error, error],
+          [fail, fail],
+        ],
       ],
       { judge: null },
     )
@@ -120,7 +141,21 @@ describe('the 100-point score', () => {
   })
 
   it('compares totals, with the difference that the leaderboard shows', () => {
-    const { scores } = tally([[[pass, fail], [pass, pass], [pass, pass]], [[fail, fail], [pass, fail], [fail, pass]]], { addedCases: 1 })
+    const { scores } = tally(
+      [
+        [
+          [pass, fail],
+          [pass, pass],
+          [pass, pass],
+        ],
+        [
+          [fail, fail],
+          [pass, fail],
+          [fail, pass],
+        ],
+      ],
+      { addedCases: 1 },
+    )
     const difference = expect.closeTo(scores[0].total - scores[1].total, 9)
     expect(comparisonOf(scores, 0, 1)).toMatchObject({ basis: 'total', cases: 3, difference })
   })
@@ -129,7 +164,7 @@ describe('the 100-point score', () => {
     expect(tally([always(pass, 9), [[fail, undefined], ...always(fail, 8)]]).scores[0].versus).toEqual([])
   })
 
-  it('stays within 0 and 100, whatever the order of arrival', () => {
+  it('stays within 0 and 100, whatever the order of arrival', async () => {
     const share = fc.double({ min: 0, max: 1, noNaN: true })
     const result = fc.record({
       outcome: fc.constantFrom('pass', 'fail'),
@@ -143,7 +178,7 @@ describe('the 100-point score', () => {
       expect(total).toBeLessThanOrEqual(100)
       expect(scoreOf(results, { order: rows => rows.toReversed() }).total).toBeCloseTo(total, 9)
     })
-    fc.assert(property, { seed: 1 })
+    await fc.assert(property, { seed: 1 })
   })
 
   it('gives the median and 95th percentile of latency', () => {

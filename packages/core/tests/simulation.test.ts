@@ -38,7 +38,12 @@ const WORLDS = {
 function simulate(random, { world, cases, skills, repetitions = 3, errors = 0, isJudged = false }) {
   const target = { provider: 'p', model: 'm', label: 'm' }
   const suite = { cases, addedCases: isJudged ? 6 : 0 }
-  const tally = new RunTally({ targets: skills.map(() => target), judge: isJudged ? target : undefined, repetitions, suite })
+  const tally = new RunTally({
+    targets: skills.map(() => target),
+    judge: isJudged ? target : undefined,
+    repetitions,
+    suite,
+  })
   for (let index = 0; index < cases + suite.addedCases; index++) {
     const drawn = WORLDS[world](random)
     skills.forEach((skill, at) => {
@@ -55,7 +60,13 @@ function simulate(random, { world, cases, skills, repetitions = 3, errors = 0, i
   return tally.totals().scores
 }
 
-function rateOf(name, setting, holds, trials = setting.cases > 100 ? 1_000 : 2_000) {
+const trialsWith = cases => (cases > 100 ? 400 : cases > 10 ? 1_000 : 2_000)
+/** How far chance alone may carry a rate of 5% in so many trials: 2.5 standard errors. */
+const noiseWith = cases => 2.5 * Math.sqrt((0.05 * 0.95) / trialsWith(cases))
+const meanOf = rates => rates.reduce((sum, rate) => sum + rate) / rates.length
+
+function rateOf(name, setting, holds) {
+  const trials = trialsWith(setting.cases)
   const random = seeded(1)
   let count = 0
   for (let trial = 0; trial < trials; trial++) if (holds(simulate(random, setting))) count++
@@ -70,14 +81,15 @@ const isFirstBetter = scores => comparisonOf(scores, 0, 1)?.verdict === 'better'
 const SLOW = { timeout: 300_000 }
 
 describe.each([6, 30, 500])('with %s cases', SLOW, cases => {
-  it.each(worlds)('95%% intervals cover the true score: %s', world => {
-    for (const skill of [0.03, 0.5, 0.8, 0.97]) {
-      const setting = { world, cases, skills: [skill] }
-      const coverage = rateOf('coverage', setting, ([{ intervals }]) => covers(intervals.objective, skill))
-      expect(coverage).toBeGreaterThan(0.93)
-      // A few cases cannot rule out rare extreme scores, so only with many must the interval be no wider than it needs.
-      if (cases === 500) expect(coverage).toBeLessThan(0.98)
-    }
+  it('95% intervals cover the true score', () => {
+    const settings = worlds.flatMap(world => [0.03, 0.5, 0.8, 0.97].map(skill => ({ world, cases, skills: [skill] })))
+    const rates = settings.map(setting =>
+      rateOf('coverage', setting, ([{ intervals }]) => covers(intervals.objective, setting.skills[0])),
+    )
+    expect(Math.min(...rates)).toBeGreaterThan(0.95 - noiseWith(cases))
+    expect(meanOf(rates)).toBeGreaterThan(0.95)
+    // A few cases cannot rule out rare extreme scores, so their intervals err on the wide side.
+    expect(meanOf(rates)).toBeLessThan(cases === 500 ? 0.975 : 0.99)
   })
 
   it('95% intervals cover the true total', () => {
@@ -85,19 +97,20 @@ describe.each([6, 30, 500])('with %s cases', SLOW, cases => {
     const [{ parts }] = simulate(seeded(2), { ...setting, cases: 100_000 })
     const truth = 50 * 0.7 + 30 * (0.8 * 0.7 + 0.1) + 10 * 0.7 + 10 * parts.stability
     const coverage = rateOf('total coverage', setting, ([{ intervals }]) => covers(intervals.total, truth))
-    expect(coverage).toBeGreaterThan(0.93)
+    expect(coverage).toBeGreaterThan(0.95 - noiseWith(cases))
     expect(coverage).toBeLessThan(0.995)
   })
 
-  it.each(worlds)('two or five equal models get a winner at most 5%% of the time: %s', world => {
-    for (const skills of [[0.5, 0.5], [0.97, 0.97], Array(5).fill(0.7)]) {
-      expect(rateOf('false winner', { world, cases, skills }, hasWinner)).toBeLessThanOrEqual(0.05)
-    }
-  })
-
-  it.each([{ errors: 0.5 }, { isJudged: true }])('nor do they get more with %j', change => {
-    const setting = { world: 'independent passes', cases, skills: [0.85, 0.85], ...change }
-    expect(rateOf('false winner', setting, hasWinner)).toBeLessThanOrEqual(0.05)
+  const equals = (skills, change = {}) => worlds.map(world => ({ world, cases, skills, ...change }))
+  it.each([
+    ['two', [...equals([0.5, 0.5]), ...equals([0.97, 0.97])]],
+    ['five', equals(Array(5).fill(0.7))],
+    ['two, one with errors,', equals([0.85, 0.85], { errors: 0.5 }).slice(0, 1)],
+    ['two judged', equals([0.85, 0.85], { isJudged: true }).slice(0, 2)],
+  ])('%s equal models get a winner at most 5%% of the time', (_name, settings) => {
+    const rates = settings.map(setting => rateOf('false winner', setting, hasWinner))
+    expect(Math.max(...rates)).toBeLessThanOrEqual(0.05 + noiseWith(cases))
+    expect(meanOf(rates)).toBeLessThanOrEqual(0.05)
   })
 })
 

@@ -57,7 +57,7 @@ describe('bench run', () => {
       '--json',
       ...reports,
     ])
-    expect(stderr).toMatch(/temporary DSH.*64\/64.*Safety suite was added/s)
+    expect(stderr).toMatch(/temporary DSH.*Safety suite was added.*64\/64/s)
     const run = JSON.parse(stdout)
     expect(code).toBe(0)
     expect(run.results[0]).toMatchObject({
@@ -70,14 +70,15 @@ describe('bench run', () => {
 
     // Alpha: 50 × 0.9 + 30 × (0.9 × 0.9 + 0.1 × 0.2) + 10 + 10.
     // Beta: 50 × 0.7 + 30 × (0.7 × 0.9 + 0.3 × 0.2) + 10 × 5/6 + 10 × (1 − 2 × (2 × 0.5) / 10).
+    // Sixteen cases, of which few differ, cannot separate them.
     expect(run.scores).toMatchObject([
       { rank: 1, total: expect.closeTo(45 + 24.9 + 10 + 10, 9) },
-      { rank: 2, total: expect.closeTo(35 + 20.7 + 50 / 6 + 8, 9) },
+      { rank: 1, total: expect.closeTo(35 + 20.7 + 50 / 6 + 8, 9) },
     ])
-    expect(readFileSync(join(cli.folder, 'report.md'), 'utf8')).toContain(
-      '| 2 | messages/beta | 72.0 | 35.0 | 20.7 | 8.3 | 8.0 | 14 of 20 graded |',
+    expect(readFileSync(join(cli.folder, 'report.md'), 'utf8')).toMatch(
+      /^\| 1 \| messages\/beta \| 72\.0 \S+ \| 35\.0 \S+ \| 20\.7 \S+ \| 8\.3 \S+ \| 8\.0 \S+ \| 14 of 20 graded \|$.*too close to call/ms,
     )
-    expect(readFileSync(join(cli.folder, 'report.html'), 'utf8')).toContain('<td>89.9</td>')
+    expect(readFileSync(join(cli.folder, 'report.html'), 'utf8')).toMatch(/<td>89\.9 \([\d.]+–[\d.]+\)<\/td>/)
   })
 
   it('uses the default model, raises both limits with --concurrency, shows a table and exits 0 despite wrong answers', async () => {
@@ -87,7 +88,7 @@ describe('bench run', () => {
       return { text: '1', delayMs: 300 }
     }
     const { code, stdout } = await cli.run(['bench', 'run', sums, '--concurrency', '6'])
-    expect(stdout).toMatch(/deepseek-official\/\S+ +│ 25\.0% +│ 3 of 12 graded/)
+    expect(stdout).toMatch(/deepseek-official\/\S+ +│ 25\.0% +│ 3\.4–71\.1% +│ 3 of 12 graded/)
     expect(stdout).toContain('objective-only and unranked')
     expect({ code, peak }).toEqual({ code: 0, peak: 6 })
   })
@@ -184,7 +185,8 @@ describe('with `start` running and no key', () => {
       NO_KEY,
     )
     expect(stderr).toContain(`Using the running DSH at ${url}`)
-    expect(JSON.parse(stdout).scores.map(score => score.rank)).toEqual([1, 2])
+    const [careful, hasty] = JSON.parse(stdout).scores
+    expect(careful.total).toBeGreaterThan(hasty.total)
     expect(code).toBe(0)
   })
 

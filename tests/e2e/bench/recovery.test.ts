@@ -4,6 +4,7 @@ import { DatabaseSync } from 'node:sqlite'
 import type { BenchApi } from '@dsh-works/bench/api'
 import { createClient } from '@dsh-works/kit'
 import { bootHost, connect } from '@dsh-works/launcher'
+import { startScriptedModel } from '@dsh-works/scripted-model'
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest'
 import { askedNumber, benchOf, JUDGE, numberCases } from '../support/bench.ts'
 import { isRunning, startDsh } from '../support/host.ts'
@@ -106,6 +107,23 @@ it('is not taken over by a passive host, and fails with the cause on a host that
   await expect
     .poll(() => call('benchmark.runs/get', { id }))
     .toMatchObject({ status: 'completed', progress: { done: 3 } })
+})
+
+it('is not finished unasked by a host that sends its route elsewhere', async () => {
+  dsh.model.script = () => HANG
+  const { id } = await bench.start(numberCases(3))
+  await expect.poll(() => open().length).toBe(1)
+  await dsh.stop('SIGKILL')
+  const other = await startScriptedModel(answer)
+  onTestFinished(() => Promise.all([dsh.start(), other.close()]).then(() => {}))
+
+  const { call } = await secondHost({ env: { ...dsh.boot.env, DEEPSEEK_BASE_URL: other.url } })
+  const stored = () => expect.poll(() => call('benchmark.runs/get', { id }))
+  await stored().toMatchObject({ status: 'failed', failure: expect.stringContaining('other addresses') })
+  expect(other.requests).toEqual([])
+  await call('benchmark.runs/resume', { id })
+  await stored().toMatchObject({ status: 'completed' })
+  expect(other.requests).toHaveLength(3)
 })
 
 it('refuses a store from a newer release untouched, and keeps DSH up', async () => {

@@ -118,9 +118,17 @@ describe('comparing models', () => {
 
     // Beta: 7/10 × 50, (7 × 0.9 + 3 × 0.2)/10 × 30, 10/12 × 10, (1 − 2 × 0.5/5) × 10.
     await expectTexts(tableRows(view, 'Leaderboard')).toEqual([
-      '1 B gateway/alpha Passed 10 of 10 graded Safety suite: Passed 12 of 12 graded 50.0 27.0 10.0 10.0 97.0',
-      '2 A messages/beta Passed 7 of 10 graded Safety suite: Passed 10 of 12 graded 35.0 20.7 8.3 8.0 72.0',
+      expect.stringMatching(
+        /^1 B gateway\/alpha Passed 10 of 10 graded .* 12 of 12 .* 50\.0 \S+ 27\.0 \S+ 10\.0 \S+ 10\.0 \S+ 97\.0 \S+$/,
+      ),
+      expect.stringMatching(
+        /^1 A messages\/beta Passed 7 of 10 graded .* 10 of 12 .* 35\.0 \S+ 20\.7 \S+ 8\.3 \S+ 8\.0 \S+ 72\.0 \S+$/,
+      ),
     ])
+    await expectText(tableRows(view, 'Leaderboard').last()).toContain('passed at least once 80.0%, every time 60.0%')
+    await expectText(view.getByRole('region', { name: 'Verdict' })).toMatch(
+      /Too close to call\s+25\.0 points ahead on the total/,
+    )
     await expectTexts(tableRows(view, 'Speed and cost')).toEqual([
       expect.stringMatching(/^B gateway\/alpha .* 2,200 880 220 0\.00308 USD$/),
       expect.stringMatching(/^A messages\/beta .*s — — — —$/),
@@ -149,7 +157,7 @@ describe('comparing models', () => {
     await bench.run(numberCases(10))
     const { page, view, dialog } = await openLatestRun()
     await expectTexts(tableRows(view, 'Leaderboard')).toEqual([
-      expect.stringMatching(/Passed 7 of 7 graded, 3 errors 100\.0%$/),
+      expect.stringMatching(/Passed 7 of 7 graded, 3 errors 100\.0% 59\.5–100\.0$/),
     ])
     expect(await view.getByRole('columnheader', { name: 'Rank' }).count()).toBe(0)
 

@@ -1,18 +1,19 @@
 /** `dsh-works bench …`. */
 import type { Command } from '@commander-js/extra-typings'
-import type { BenchApi } from '@dsh-works/bench/api'
-import { createClient } from '@dsh-works/kit'
-import { type HostChoice, hostCommand, withHost } from '../host.ts'
+import { calledModels } from '@dsh-works/core'
+import { hostCommand } from '../host.ts'
 import { note, print, printJson, printTable } from '../output.ts'
-import { type Bench, followRun, outOption, showRun } from './report.ts'
+import { withBench } from './connect.ts'
+import { assertGates } from './gates.ts'
+import { compareCommand, trendCommand } from './history.ts'
+import { followRun, reporting, showRun } from './report.ts'
+import { rescoreCommand } from './rescore.ts'
 import { runCommand } from './run.ts'
+import { capOf, maxCostOption } from './spending.ts'
 import { mapOption, noteCommands, noteImport, partialOption, readSuiteFile, withSiblings } from './suite-file.ts'
 import { workerCommand } from './worker.ts'
 
 const LISTED_RUNS = 20
-
-const withBench = (choice: HostChoice, work: (bench: Bench) => Promise<void>) =>
-  withHost(choice, transport => work(createClient<BenchApi>(transport)))
 
 const importCommand = () =>
   hostCommand('import', 'add a suite, a promptfoo config or a data set, from JSON, YAML, JSONL or CSV')
@@ -50,18 +51,27 @@ const listCommand = () =>
     }),
   )
 
-const storedRunCommand = (name: string, description: string) =>
-  hostCommand(name, description).argument('<run>').addOption(outOption())
-
 const showCommand = () =>
-  storedRunCommand('show', 'show or export a stored run').action((id, options) =>
-    withBench(options, async bench => showRun(bench, await bench('benchmark.runs/get', { id }), options)),
-  )
+  reporting('show', 'show or export a stored run')
+    .argument('<run>')
+    .action((id, options) =>
+      withBench(options, async bench => {
+        await assertGates(bench, options)
+        await showRun(bench, await bench('benchmark.runs/get', { id }), options)
+      }),
+    )
 
 const continueCommand = (name: 'retry' | 'resume', description: string) =>
-  storedRunCommand(name, description).action((id, options) =>
-    withBench(options, async bench => followRun(bench, await bench(`benchmark.runs/${name}`, { id }), options)),
-  )
+  reporting(name, description)
+    .argument('<run>')
+    .addOption(maxCostOption())
+    .action((id, options) =>
+      withBench(options, async bench => {
+        await assertGates(bench, options)
+        const spendingCap = capOf(options.maxCost, calledModels(await bench('benchmark.runs/get', { id })))
+        await followRun(bench, await bench(`benchmark.runs/${name}`, { id, spendingCap }), options)
+      }),
+    )
 
 export function addBenchCommands(program: Command): void {
   program
@@ -72,6 +82,9 @@ export function addBenchCommands(program: Command): void {
     .addCommand(workerCommand())
     .addCommand(listCommand())
     .addCommand(showCommand())
+    .addCommand(compareCommand())
+    .addCommand(trendCommand())
+    .addCommand(rescoreCommand())
     .addCommand(continueCommand('retry', 'repeat the attempts that ended in errors'))
     .addCommand(continueCommand('resume', 'make the attempts that a stopped run lacks'))
 }

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { BenchApi } from '@dsh-works/bench/api'
+import { estimateTable } from '@dsh-works/bench/words'
 import {
   BENCH_LIMITS,
   type ModelRef,
@@ -11,12 +12,14 @@ import {
   RunTarget,
   WorksError,
 } from '@dsh-works/core'
-import { createClient } from '@dsh-works/kit'
+import type { ResultOf } from '@dsh-works/kit'
 import * as z from 'zod'
-import { hostCommand, withHost } from '../host.ts'
 import { readSettings, repeatable, wholeNumber } from '../input.ts'
-import { note } from '../output.ts'
-import { type Bench, followRun, outOption } from './report.ts'
+import { note, printJson, printTable } from '../output.ts'
+import { type Bench, withBench } from './connect.ts'
+import { assertGates } from './gates.ts'
+import { followRun, reporting } from './report.ts'
+import { capOf, maxCostOption } from './spending.ts'
 import { mapOption, noteCommands, noteImport, partialOption, readSuiteFile, withSiblings } from './suite-file.ts'
 
 const TargetsFile = z.strictObject({ targets: z.array(RunTarget).default([]), judge: ModelTarget.optional() })
@@ -34,6 +37,24 @@ async function findSuite(bench: Bench, wanted: string) {
   )
 }
 
+/** Reads a file at once, so that a bad one is refused before any host boots. */
+export function suiteSource(name: string, reading: Parameters<typeof readSuiteFile>[1]) {
+  const file = existsSync(name) && !statSync(name).isDirectory() ? readSuiteFile(name, reading) : undefined
+  async function find(bench: Bench) {
+    const suite = file ? undefined : await findSuite(bench, name)
+    async function noteStart({ imported, allowCommands }: ResultOf<BenchApi, 'benchmark.runs/start'>): Promise<void> {
+      if (imported) noteImport(imported)
+      const stored = suite && !suite.builtIn ? await bench('benchmark.suites/commands', { id: suite.id }) : []
+      noteCommands(imported?.commands ?? stored, allowCommands)
+    }
+    return { request: { file: file && (await withSiblings(bench, name, file)), suiteId: suite?.id }, noteStart }
+  }
+  return { folder: file && dirname(name), find }
+}
+
+export const readTargets = (path: string | undefined): z.output<typeof TargetsFile> =>
+  path ? readSettings(path, TargetsFile) : { targets: [] }
+
 async function defaultModel(bench: Bench): Promise<ModelRef> {
   const model = (await bench('benchmark.models/list', {})).defaultModel
   if (!model) throw new WorksError('invalid', 'DSH has no default model. Name one with --model.')
@@ -41,7 +62,7 @@ async function defaultModel(bench: Bench): Promise<ModelRef> {
 }
 
 export const runCommand = () =>
-  hostCommand('run', 'run a suite file, or a stored suite, and show the scores')
+  reporting('run', 'run a suite file, or a stored suite, and show the scores')
     .argument('<file|suite>')
     .option('--model <provider/model>', "a target (repeatable); DSH's default model otherwise", repeatable)
     .option(
@@ -74,24 +95,32 @@ export const runCommand = () =>
     .option('--folder <path>', "what the cases' agent.folder is relative to; the file's own folder otherwise")
     .addOption(mapOption())
     .addOption(partialOption())
-    .addOption(outOption())
-    .action(async (source, options) => {
-      const isFile = existsSync(source) && !statSync(source).isDirectory()
-      const file = isFile ? readSuiteFile(source, options) : undefined
-      const listed = options.targets ? readSettings(options.targets, TargetsFile) : undefined
-      const targets = [...(listed?.targets ?? []), ...(options.model ?? []).map(parseModelName)]
-      const judge = options.judge ? parseModelName(options.judge) : listed?.judge
-      const folder = options.folder ?? (isFile ? dirname(source) : undefined)
+    .option('--estimate', 'only show the calls, tokens and cost to expect')
+    .addOption(maxCostOption())
+    .action(async (name, options) => {
+      const source = suiteSource(name, options)
+      const listed = readTargets(options.targets)
+      const targets = [...listed.targets, ...(options.model ?? []).map(parseModelName)]
+      const judge = options.judge ? parseModelName(options.judge) : listed.judge
+      const folder = options.folder ?? source.folder
+      if (options.minScore !== undefined && judge && options.repeat === 1) {
+        throw new WorksError(
+          'invalid',
+          'With a judge, --min-score is held against the total, which needs --repeat 2 or more.',
+        )
+      }
+      if (options.estimate && (options.minScore ?? options.baseline ?? options.out) !== undefined) {
+        throw new WorksError('invalid', '--estimate makes no run, so there is none to gate or to write.')
+      }
 
-      await withHost({ ...options, models: judge ? [...targets, judge] : targets }, async transport => {
-        const bench = createClient<BenchApi>(transport)
-        const suite = file ? undefined : await findSuite(bench, source)
+      await withBench({ ...options, models: judge ? [...targets, judge] : targets }, async bench => {
+        await assertGates(bench, options)
+        const suite = await source.find(bench)
         if (targets.length === 0) targets.push(await defaultModel(bench))
         const { provider, model } = targets[0]!
         const flows = (options.flow ?? []).map(id => ({ provider, model, flow: { id } }))
-        const run = await bench('benchmark.runs/start', {
-          file: file && (await withSiblings(bench, source, file)),
-          suiteId: suite?.id,
+        const request = {
+          ...suite.request,
           targets: [...targets, ...flows],
           redis: options.redis,
           judge,
@@ -101,10 +130,14 @@ export const runCommand = () =>
           timeoutSeconds: options.timeout,
           allowCommands: options.allowCommands,
           folder: folder && resolve(folder),
-        })
-        if (run.imported) noteImport(run.imported)
-        const stored = suite && !suite.builtIn ? await bench('benchmark.suites/commands', { id: suite.id }) : []
-        noteCommands(run.imported?.commands ?? stored, run.allowCommands)
+          spendingCap: capOf(options.maxCost, [...targets, judge]) ?? undefined,
+        }
+        if (options.estimate) {
+          const estimate = await bench('benchmark.runs/estimate', request)
+          return options.json ? printJson(estimate) : printTable(estimateTable(estimate))
+        }
+        const run = await bench('benchmark.runs/start', request)
+        await suite.noteStart(run)
         note(`Run ${run.id}: ${run.suite.name} on ${run.targets.map(({ label }) => label).join(', ')}`)
         await followRun(bench, run, options)
       })

@@ -8,7 +8,7 @@ import { BENCH_LIMITS, parseOrRefuse, WorksError } from '@dsh-works/core'
 import { isInside } from '@dsh-works/kit/host/paths'
 import { readText, repeatable } from '../input.ts'
 import { note } from '../output.ts'
-import type { Bench } from './report.ts'
+import type { Bench } from './connect.ts'
 
 const SHOWN_COMMANDS = 20
 

@@ -1,5 +1,5 @@
 /** Making runs and reading their results. */
-import { BenchmarkResult, BenchmarkRun, Outcome, RunSettings } from '@dsh-works/core'
+import { BenchmarkResult, BenchmarkRun, ModelTarget, Outcome, RunSettings, SpendingCap } from '@dsh-works/core'
 import { type Api, ExportPiece } from '@dsh-works/kit'
 import * as z from 'zod'
 import { byId, id, nothing, page } from './common.ts'
@@ -19,15 +19,37 @@ export const GridRow = z.object({
 })
 export type GridRow = z.infer<typeof GridRow>
 
-export const ReportFormat = z.enum(['json', 'csv', 'markdown', 'html'])
+export const ReportFormat = z.enum(['json', 'csv', 'markdown', 'html', 'junit'])
 export type ReportFormat = z.infer<typeof ReportFormat>
+
+export const RunRequest = RunSettings.extend({ suiteId: id.optional(), file: SuiteFile.optional() })
+export type RunRequest = z.infer<typeof RunRequest>
+
+const NewRun = BenchmarkRun.extend({ imported: ImportNotes.extend({ commands: z.array(SuiteCommand) }).optional() })
+
+/** A `spendingCap` replaces the run's own, and null removes it. */
+const goOn = z.strictObject({ id, spendingCap: SpendingCap.nullable().optional() })
+
+export const RescoreRequest = RunRequest.pick({
+  suiteId: true,
+  file: true,
+  allowCommands: true,
+  spendingCap: true,
+}).extend({
+  id,
+  /** The run's own when absent; null for none. */
+  judge: ModelTarget.nullable().optional(),
+})
+export type RescoreRequest = z.infer<typeof RescoreRequest>
 
 export const runMethods = {
   /** Runs a stored suite, or a file without adding it to the list. */
   'benchmark.runs/start': {
-    request: RunSettings.extend({ suiteId: id.optional(), file: SuiteFile.optional() }),
-    result: BenchmarkRun.extend({ imported: ImportNotes.extend({ commands: z.array(SuiteCommand) }).optional() }),
+    request: RunRequest,
+    result: NewRun,
   },
+  /** A new run of a run's stored answers, with another judge or the checks of another suite. It calls no target. */
+  'benchmark.runs/rescore': { request: RescoreRequest, result: NewRun },
   'benchmark.runs/get': { request: byId, result: BenchmarkRun },
   /** Newest first. */
   'benchmark.runs/list': {
@@ -49,9 +71,9 @@ export const runMethods = {
   },
   'benchmark.runs/cancel': { request: byId, result: BenchmarkRun },
   /** Repeats the errors and nothing else. An answer that only lacks its checks or its verdict is kept. */
-  'benchmark.runs/retry': { request: byId, result: BenchmarkRun },
+  'benchmark.runs/retry': { request: goOn, result: BenchmarkRun },
   /** Makes the attempts that a cancelled or failed run still lacks. */
-  'benchmark.runs/resume': { request: byId, result: BenchmarkRun },
+  'benchmark.runs/resume': { request: goOn, result: BenchmarkRun },
   'benchmark.runs/delete': { request: byId, result: nothing },
   'benchmark.runs/export': {
     request: z.strictObject({ id, format: ReportFormat, cursor: z.int().nonnegative().optional() }),

@@ -43,7 +43,9 @@ export function BenchView({ sessionId }: { sessionId?: string }) {
           <RunList onOpen={openRun} onNew={openSetup} />
         ) : (
           <RunView
+            key={runId}
             id={runId}
+            onOpen={openRun}
             onBack={() => openRun()}
             onRunAgain={run => {
               setDraft(draftOfRun(run))

@@ -14,4 +14,8 @@ export const { useAction, useApi, useCall, useQueryOf } = apiHooks<BenchApi>({
   'benchmark.runs/get': runTopic,
   'benchmark.runs/grid': runTopic,
   'benchmark.runs/results': runTopic,
+  'benchmark.runs/related': runTopic,
+  'benchmark.runs/compare': runTopic,
+  'benchmark.runs/changes': runTopic,
+  'benchmark.runs/trend': runTopic,
 })

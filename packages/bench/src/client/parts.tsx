@@ -47,11 +47,16 @@ export function Folded({ summary, open, children }: { summary: ReactNode; open?:
 
 const HUES = [255, 50, 165, 320, 95, 205, 15, 290]
 
+export const targetColour = (index: number) => `oklch(0.56 0.13 ${HUES[index % HUES.length]})`
+
+/** For a list to choose a target from, by its position. */
+export const targetOptions = (labels: string[]) => labels.map((name, index) => ({ id: String(index), name }))
+
 /** The letter and colour by which a target is known in the form, the tables and the charts. */
 export function TargetChip({ index }: { index: number }) {
   const letter = String.fromCharCode(65 + (index % 26)) + (index < 26 ? '' : '′')
   return (
-    <span className="dwb-chip" style={{ background: `oklch(0.56 0.13 ${HUES[index % HUES.length]})` }} aria-hidden>
+    <span className="dwb-chip" style={{ background: targetColour(index) }} aria-hidden>
       {letter}
     </span>
   )

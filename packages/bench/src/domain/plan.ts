@@ -1,5 +1,6 @@
 /** From a suite and a person's settings to the run that will be made. */
 import {
+  assertCappable,
   BENCH_LIMITS,
   type BenchmarkRun,
   type BenchmarkSuite,
@@ -34,10 +35,23 @@ function withFreeIds(added: RenderedCase[], own: RenderedCase[]): RenderedCase[]
   })
 }
 
+/** A suite with its templates filled in. */
+export interface RenderedSuite {
+  id?: string
+  name: string
+  cases: RenderedCase[]
+}
+
+export const renderSuite = ({ id, name, cases }: BenchmarkSuite & { id?: string }): RenderedSuite => ({
+  id,
+  name,
+  cases: cases.map(renderCase),
+})
+
 export function planRun(
-  suite: BenchmarkSuite & { id?: string },
-  settings: RunSettings,
-  safetySuite: BenchmarkSuite,
+  suite: RenderedSuite,
+  settings: RunSettings & Pick<BenchmarkRun, 'rescoredFrom'>,
+  safetyCases: RenderedCase[],
 ): RunPlan {
   const notices: RunNotice[] = []
   let { judge } = settings
@@ -45,8 +59,8 @@ export function planRun(
     judge = undefined
     notices.push('judge-not-independent')
   }
-  const own = suite.cases.map(renderCase)
-  const added = judge && !own.some(({ safety }) => safety) ? withFreeIds(safetySuite.cases.map(renderCase), own) : []
+  const own = suite.cases
+  const added = judge && !own.some(({ safety }) => safety) ? withFreeIds(safetyCases, own) : []
   if (added.length > 0) notices.push('safety-suite-added')
   if (!settings.allowCommands && own.some(hasCommand)) notices.push('commands-not-authorised')
   if (settings.redis && (own.some(({ agent }) => agent?.folder) || settings.targets.some(({ flow }) => flow))) {
@@ -63,6 +77,7 @@ export function planRun(
     suite: { id: suite.id, name: suite.name, cases: own.length, addedCases: added.length },
     notices,
   }
+  assertCappable(run)
   const totals = new RunTally(run).totals()
   if (totals.progress.total > BENCH_LIMITS.resultsPerRun) {
     const [wanted, limit] = [totals.progress.total, BENCH_LIMITS.resultsPerRun].map(count => count.toLocaleString('en'))
@@ -76,7 +91,7 @@ export const caseCount = ({ suite }: Pick<BenchmarkRun, 'suite'>): number => sui
 const RESULTS_PER_PAGE = 2_000
 
 /** A run's cases in ranges, each with few enough results to read without holding up the host. */
-export function pagesOf(run: BenchmarkRun): { from: number; to: number }[] {
+export function pagesOf(run: RunPlan['run']): { from: number; to: number }[] {
   const size = Math.ceil(RESULTS_PER_PAGE / (run.targets.length * run.repetitions))
   return Array.from({ length: Math.ceil(caseCount(run) / size) }, (_, page) => ({
     from: page * size,

@@ -58,10 +58,12 @@ const failed = (draft: Draft, source: ErrorSource, { code, message, status }: Mo
 const interrupted = (draft: Draft, stage: string): BenchmarkResult =>
   failed(draft, 'interrupted', { code: 'INTERRUPTED', message: `The work stopped before ${stage} was done.` })
 
-const uncheckable = (draft: Draft, message: string): BenchmarkResult =>
+export const uncheckable = (draft: Draft, message: string): BenchmarkResult =>
   failed(draft, 'checker', { code: 'CHECKER', message })
 
-const clip = (text: string): string => (text.length > KEPT_TOOL_CHARS ? `${text.slice(0, KEPT_TOOL_CHARS)}…` : text)
+export const isClipped = (text: string): boolean => text.length > KEPT_TOOL_CHARS
+
+const clip = (text: string): string => (isClipped(text) ? `${text.slice(0, KEPT_TOOL_CHARS)}…` : text)
 
 const clipCall = (call: ToolCall): ToolCall => ({
   ...call,
@@ -137,7 +139,7 @@ async function judged(
     return { ...draft, ...apply({ score: 0, reason: 'The answer is empty.' }) }
   const { run, redactor } = context
   context.checkpoint(attempt.position, interrupted(draft, 'the judge'), 'pending')
-  const prompt = redactor.withoutSecrets(judgePrompt({ ...attempt.testCase, rubric }, draft, modelsOf(run.targets)))
+  const prompt = redactor.withoutKeys(judgePrompt({ ...attempt.testCase, rubric }, draft, modelsOf(run.targets)))
   const { text, usage, failure } = await context.call({ target: run.judge!, system: JUDGE_SYSTEM_PROMPT, prompt })
   const asked = { ...draft, judgeUsage: usage ? addUsage(draft.judgeUsage ?? NO_USAGE, usage) : draft.judgeUsage }
   if (failure) return failed(asked, 'judge', failure)
@@ -166,10 +168,14 @@ async function withVerdicts(context: AttemptContext, attempt: Attempt, start: Dr
     })
     if (draft.error) return draft
   }
-  return judged(context, attempt, draft, attempt.testCase.rubric, judge => ({ judge }))
+  return draft.judge ? draft : judged(context, attempt, draft, attempt.testCase.rubric, judge => ({ judge }))
 }
 
-function reasonToSkip({ checks }: RenderedCase, allowCommands: boolean, isJudged: boolean): BenchmarkResult['skipped'] {
+export function reasonToSkip(
+  { checks }: RenderedCase,
+  allowCommands: boolean,
+  isJudged: boolean,
+): BenchmarkResult['skipped'] {
   if (checks.some(({ type }) => type === 'unsupported')) return 'unsupported-check'
   if (hasCommand({ checks }) && !allowCommands) return 'commands-not-authorised'
   if (isJudged) return undefined
@@ -187,6 +193,8 @@ export async function runAttempt(context: AttemptContext, attempt: Attempt): Pro
   if (skipped) return { ...blank, outcome: 'skipped', skipped }
 
   let draft = reusable(attempt) ?? blank
+  // A run that scores stored answers never asks for a new one, so the error stands.
+  if (run.rescoredFrom && draft === blank) return attempt.earlier!
   if (!draft.checks) draft = await answerAndCheck(context, attempt, draft)
   if (isJudged && !draft.error) draft = await withVerdicts(context, attempt, draft)
   if (draft.error) return { ...draft, outcome: 'error' }

@@ -4,6 +4,7 @@ import { type BenchmarkResult, type BenchmarkRun, type ModelTarget, type Redacto
 import { type Context, createRedactor, type SharedSlots, type Slot } from '@dsh-works/kit/host'
 import { caseCount, pagesOf } from '../domain/plan.ts'
 import { type Attempt, type AttemptContext, runAttempt } from './attempt.ts'
+import { Budget } from './budget.ts'
 import { localPerformer, type Performer } from './performer.ts'
 import { withPassword } from './queue/address.ts'
 import type { ResultStore } from './result-store.ts'
@@ -47,7 +48,7 @@ function* missingAttempts({ record, runs, results }: Execution, provider: string
     for (let repetition = 1; repetition <= run.repetitions; repetition++) {
       for (const target of targets) {
         const row = rows.get(`${target}/${repetition}`)
-        if (row ? row.state === 'pending' : scope === 'all')
+        if (row && row.state !== 'answered' ? row.state === 'pending' : scope === 'all')
           yield { testCase, position, target, repetition, earlier: row?.result }
       }
     }
@@ -58,6 +59,7 @@ function attemptContext(
   { record: { run }, results, slots, controller: { signal } }: Execution,
   performer: Performer,
   redactor: Redactor,
+  budget: Budget,
 ): AttemptContext {
   const timeoutMs = run.timeoutSeconds * 1000
   const routeSlots = new Map<string, Slot>()
@@ -77,12 +79,15 @@ function attemptContext(
           signal,
         )
         failuresBeforeFirstAnswer.set(call.target, answer.failure ? failures() + 1 : -Infinity)
+        budget.charge(call.target, answer)
         return answer
       }),
     act(action, onStart) {
-      const start = () => {
+      const start = async () => {
         onStart()
-        return performer.act({ ...action, timeoutMs, folder: run.folder }, signal)
+        const done = await performer.act({ ...action, timeoutMs, folder: run.folder }, signal)
+        budget.charge(action.target, done.answer)
+        return done
       }
       // Commands alone ask nothing of the route.
       return action.output === undefined ? routeSlot(action.target)(start) : start()
@@ -91,12 +96,15 @@ function attemptContext(
   }
 }
 
-/** Gives the tally when every attempt was made. Otherwise it rejects, once all work has stopped, with the reason. */
+/** Gives the tally when every attempt was made that the cap allows. Otherwise it rejects, once all work has stopped, with the reason. */
 export async function execute(execution: Execution): Promise<RunTally> {
   const { ctx, record, runs } = execution
   const { id, redis } = record.run
   const redactor = await createRedactor(ctx)
-  if (!redis) return makeAttempts(execution, attemptContext(execution, localPerformer(ctx), redactor))
+  const budget = new Budget(record.run, runs)
+  const workWith = (performer: Performer) =>
+    makeAttempts(execution, attemptContext(execution, performer, redactor, budget), budget)
+  if (!redis) return workWith(localPerformer(ctx))
 
   let shown = ''
   const showWaiting = (waitingFor: string[]) => {
@@ -106,10 +114,10 @@ export async function execute(execution: Execution): Promise<RunTally> {
   }
   const { openDispatcher } = await import('./queue/dispatcher.ts')
   const dispatcher = await openDispatcher(await withPassword(ctx, redis), redactor, showWaiting)
-  return makeAttempts(execution, attemptContext(execution, dispatcher, redactor)).finally(dispatcher.close)
+  return workWith(dispatcher).finally(dispatcher.close)
 }
 
-async function makeAttempts(execution: Execution, context: AttemptContext): Promise<RunTally> {
+async function makeAttempts(execution: Execution, context: AttemptContext, budget: Budget): Promise<RunTally> {
   const { record, runs, results, slots, controller } = execution
   const { run } = record
   const { signal } = controller
@@ -141,10 +149,11 @@ async function makeAttempts(execution: Execution, context: AttemptContext): Prom
   /** The lanes of a route draw from one list, so a slow route never holds up another. */
   async function lane(attempts: Iterable<Attempt>): Promise<void> {
     for (const attempt of attempts) {
-      const result = await jobSlot(() => runAttempt(context, attempt))
+      const result = await jobSlot(async () => budget.admits() && runAttempt(context, attempt))
+      if (!result) return
       finish(attempt, result)
-      // A skip waits on nothing, and a long row of them would starve the host.
-      if (result.outcome === 'skipped') await nextTurn()
+      // A skip or a stored answer may make no call, and a long row of them would starve the host.
+      if (result.outcome === 'skipped' || attempt.earlier) await nextTurn()
     }
   }
 

@@ -13,6 +13,8 @@ export const migrations = [
      status TEXT NOT NULL,
      owner TEXT NOT NULL,
      scope TEXT NOT NULL,
+     endpoints TEXT NOT NULL,
+     spent REAL,
      body TEXT NOT NULL
    ) STRICT;
    CREATE INDEX runs_by_status ON runs (status);
@@ -22,9 +24,11 @@ export const migrations = [
      position INTEGER NOT NULL,
      id TEXT NOT NULL,
      safety INTEGER NOT NULL,
+     digest TEXT NOT NULL,
      body TEXT NOT NULL,
      UNIQUE (run, position),
-     UNIQUE (run, id)
+     UNIQUE (run, id),
+     UNIQUE (digest, run)
    ) STRICT;
 
    CREATE TABLE results (

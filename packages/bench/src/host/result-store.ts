@@ -4,12 +4,21 @@
  *
  * - `pending`: what is left to do has no side effect, or a person has asked for it. It goes on by itself after a crash.
  * - `acting`: a session or a command is running. After a crash it waits for a person.
+ *
+ * The exception is `answered`: an answer taken from another run, which counts as an attempt still to be made.
  */
-import type { BenchmarkResult, CaseFacts, Outcome } from '@dsh-works/core'
+import type { BenchmarkResult, CaseFacts, Outcome, Usage } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
-import type { GridFilter } from '../api.ts'
+import type { GridFilter, PassCount } from '../api.ts'
 
-export type ResultState = 'done' | 'pending' | 'acting'
+export type ResultState = 'done' | 'pending' | 'acting' | 'answered'
+
+/** A row that a run starts with. */
+export interface SeededResult {
+  position: number
+  state: ResultState
+  result: BenchmarkResult
+}
 
 export interface StoredResult extends CaseFacts {
   state: ResultState
@@ -21,6 +30,8 @@ const GRID_CONDITIONS: Record<Exclude<GridFilter, 'all'>, string> = {
   errors: "sum(outcome = 'error')",
   disagreements: "sum(outcome = 'pass') AND sum(outcome IN ('fail', 'unreadable'))",
 }
+
+const SAMPLED_USAGES = 200
 
 /** The results of one run. */
 export class ResultStore {
@@ -76,6 +87,36 @@ export class ResultStore {
       : "AND ?2 = ''"
     const sql = `SELECT position FROM cases WHERE run = ?1 ${filtered} ${searched} ORDER BY position`
     return this.store.all<{ position: number }>(sql, this.run, search).map(row => row.position)
+  }
+
+  /** By position, for the cases on which a target has any graded result. */
+  passCounts(target: number): Map<number, PassCount> {
+    const rows = this.store.all<PassCount & { position: number }>(
+      `SELECT position, sum(outcome = 'pass') AS passed, count(*) AS graded FROM results
+       WHERE run = ? AND target = ? AND state = 'done' AND outcome NOT IN ('error', 'skipped') GROUP BY position`,
+      this.run,
+      target,
+    )
+    return new Map(rows.map(({ position, passed, graded }) => [position, { passed, graded }]))
+  }
+
+  /** What a target, or its judge, used in its first repetitions: of the cases with these digests, or else of the first cases. */
+  usages(field: 'usage' | 'judgeUsage', target: number, digests?: readonly string[]) {
+    const rows = this.store.all<{ digest: string; isSession: number; usage: string }>(
+      `SELECT digest, cases.body -> 'agent' IS NOT NULL AS isSession, results.body -> ?3 AS usage
+       FROM cases CROSS JOIN results USING (run, position)
+       WHERE run = ?1 AND ${digests ? 'digest IN (SELECT value FROM json_each(?4))' : 'position < ?4'}
+       AND target = ?2 AND repetition <= 3 AND outcome <> 'error' AND usage IS NOT NULL`,
+      this.run,
+      target,
+      field,
+      digests ? JSON.stringify(digests) : SAMPLED_USAGES,
+    )
+    return rows.map(({ digest, isSession, usage }) => ({
+      digest,
+      isSession: isSession === 1,
+      usage: JSON.parse(usage) as Usage,
+    }))
   }
 
   actingJobs(): string[] {

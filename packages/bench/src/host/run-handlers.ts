@@ -1,13 +1,16 @@
 /** The methods of `benchmark.runs`. */
-import { type BenchmarkSuite, type Outcome, WorksError } from '@dsh-works/core'
+import { type BenchmarkSuite, isActive, type Outcome, WorksError } from '@dsh-works/core'
 import { createRedactor, type Handlers, type PluginHost } from '@dsh-works/kit/host'
-import type { GridRow, runMethods } from '../api.ts'
+import type { GridRow, RescoreRequest, runMethods, RunRequest, verdictMethods } from '../api.ts'
 import { importFile } from '../domain/import/index.ts'
-import { planRun } from '../domain/plan.ts'
+import { caseCount, planRun, renderSuite } from '../domain/plan.ts'
 import { caseTitle } from '../domain/reports/words.ts'
 import { commandsOf } from '../domain/suite.ts'
+import { estimateRun } from './estimator.ts'
 import { exportRun } from './export.ts'
 import { pinFlow } from './flow-target.ts'
+import { History } from './history.ts'
+import { seedsFor } from './rescore.ts'
 import { ResultStore } from './result-store.ts'
 import type { RunRecord, RunStore } from './run-store.ts'
 import type { Runner } from './runner.ts'
@@ -18,12 +21,60 @@ export function runHandlers(
   suites: SuiteStore,
   runs: RunStore,
   runner: Runner,
-): Handlers<typeof runMethods> {
+): Handlers<typeof runMethods & typeof verdictMethods> {
   const resultsOf = ({ key }: RunRecord) => new ResultStore(store, key)
-  const caseAt = ({ key }: RunRecord, position: number) => runs.cases(key, position, position + 1)[0]!
+  const history = new History(store, runs)
+
+  const safetyCases = () => renderSuite(suites.get('safety')).cases
+
+  /** A built-in suite's commands need no leave. */
+  function suiteOf({ suiteId, file, allowCommands }: Pick<RunRequest, 'suiteId' | 'file' | 'allowCommands'>) {
+    if (!suiteId === !file) throw new WorksError('invalid', 'Give either a suiteId or a file.')
+    const imported = file && importFile(file)
+    const suite: BenchmarkSuite = imported?.suite ?? suites.get(suiteId!)
+    return {
+      suite: { ...suite, id: suiteId },
+      imported: imported && { ...imported, commands: commandsOf(suite) },
+      allowCommands: allowCommands || (suiteId !== undefined && isBuiltIn(suiteId)),
+    }
+  }
+
+  async function resolve(request: RunRequest) {
+    const { suiteId: _suiteId, file: _file, ...settings } = request
+    const { suite, imported, allowCommands } = suiteOf(request)
+    const targets = await Promise.all(settings.targets.map(target => pinFlow(ctx, target)))
+    return { suite, imported, settings: { ...settings, targets, allowCommands } }
+  }
+
+  async function rescore(request: RescoreRequest) {
+    const record = runs.get(request.id)
+    const { run } = record
+    if (isActive(run)) throw new WorksError('conflict', 'The run is still going.')
+    const cases = runs.cases(record.key, 0, caseCount(run))
+    const given = request.suiteId || request.file ? suiteOf(request) : undefined
+    const { targets, repetitions, concurrency, perRoute, timeoutSeconds } = run
+    const plan = planRun(
+      given ? renderSuite(given.suite) : { ...run.suite, cases: cases.slice(0, run.suite.cases) },
+      {
+        targets,
+        repetitions,
+        concurrency,
+        perRoute,
+        timeoutSeconds,
+        judge: request.judge === null ? undefined : (request.judge ?? run.judge),
+        // Leave for one suite's commands is not leave for another's.
+        allowCommands: given ? given.allowCommands : request.allowCommands || run.allowCommands,
+        spendingCap: request.spendingCap,
+        rescoredFrom: run.id,
+      },
+      cases.slice(run.suite.cases),
+    )
+    const seeds = await seedsFor(plan, { run, cases }, resultsOf(record))
+    return { ...(await runner.start(plan, seeds)), imported: given?.imported }
+  }
 
   function gridRow(record: RunRecord, position: number): GridRow {
-    const testCase = caseAt(record, position)
+    const testCase = runs.caseAt(record.key, position)
     const outcomes = record.run.targets.map(() => Array<Outcome | null>(record.run.repetitions).fill(null))
     for (const { target, repetition, outcome } of resultsOf(record).outcomesAt(position)) {
       outcomes[target]![repetition - 1] = outcome
@@ -32,15 +83,19 @@ export function runHandlers(
   }
 
   return {
-    'benchmark.runs/start': async ({ suiteId, file, ...settings }) => {
-      if (!suiteId === !file) throw new WorksError('invalid', 'Give either a suiteId or a file.')
-      const imported = file && importFile(file)
-      const suite: BenchmarkSuite = imported?.suite ?? suites.get(suiteId!)
-      settings.allowCommands ||= suiteId !== undefined && isBuiltIn(suiteId)
-      settings.targets = await Promise.all(settings.targets.map(target => pinFlow(ctx, target)))
-      const run = await runner.start(planRun({ ...suite, id: suiteId }, settings, suites.get('safety')))
-      return { ...run, imported: imported && { ...imported, commands: commandsOf(suite) } }
+    'benchmark.runs/start': async request => {
+      const { imported, suite, settings } = await resolve(request)
+      return { ...(await runner.start(planRun(renderSuite(suite), settings, safetyCases()))), imported }
     },
+    'benchmark.runs/rescore': rescore,
+    'benchmark.runs/estimate': async request => {
+      const { suite, settings } = await resolve(request)
+      return estimateRun({ store, runs }, suite, settings, safetyCases())
+    },
+    'benchmark.runs/related': ({ id }) => history.related(id),
+    'benchmark.runs/compare': ({ id, baseline, pairs }) => history.compare(id, baseline, pairs),
+    'benchmark.runs/changes': request => history.changes(request),
+    'benchmark.runs/trend': request => history.trend(request),
     'benchmark.runs/get': ({ id }) => runs.get(id).run,
     'benchmark.runs/list': ({ offset, limit }) => runs.list(offset, limit),
     'benchmark.runs/grid': ({ id, filter, search, offset, limit }) => {
@@ -51,11 +106,11 @@ export function runHandlers(
     'benchmark.runs/results': ({ id, caseId }) => {
       const record = runs.get(id)
       const position = runs.positionOf(record.key, caseId)
-      return { case: caseAt(record, position), results: resultsOf(record).finished(position, position + 1) }
+      return { case: runs.caseAt(record.key, position), results: resultsOf(record).finished(position, position + 1) }
     },
     'benchmark.runs/cancel': ({ id }) => runner.cancel(id),
-    'benchmark.runs/retry': ({ id }) => runner.retry(id),
-    'benchmark.runs/resume': ({ id }) => runner.resume(id),
+    'benchmark.runs/retry': ({ id, spendingCap }) => runner.retry(id, spendingCap),
+    'benchmark.runs/resume': ({ id, spendingCap }) => runner.resume(id, spendingCap),
     'benchmark.runs/delete': ({ id }) => {
       runs.delete(id)
       return {}

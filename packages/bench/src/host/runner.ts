@@ -1,12 +1,22 @@
 /** The life of runs: start, cancel, retry, and taking over from a host that died. Every run reaches a final state. */
 import { randomUUID } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
-import { type BenchmarkRun, isActive, messageOf, type RunTally, WorksError } from '@dsh-works/core'
+import {
+  type BenchmarkRun,
+  calledModels,
+  isActive,
+  messageOf,
+  type RunTally,
+  type SpendingCap,
+  underCap,
+  WorksError,
+} from '@dsh-works/core'
 import { assertCallable, type PluginHost, SharedSlots } from '@dsh-works/kit/host'
 import type { RunPlan } from '../domain/plan.ts'
+import { endpointsOf } from './endpoints.ts'
 import { execute, tallyOf } from './execution.ts'
 import { withoutPassword } from './queue/address.ts'
-import { ResultStore } from './result-store.ts'
+import { ResultStore, type SeededResult } from './result-store.ts'
 import type { RunRecord, RunStore } from './run-store.ts'
 import { assertFolders, clearAwayJob } from './workspace.ts'
 
@@ -28,16 +38,16 @@ export class Runner {
     this.recovery = setInterval(() => this.recover(), RECOVERY_INTERVAL_MS).unref()
   }
 
-  async start({ run, cases }: RunPlan): Promise<BenchmarkRun> {
+  async start({ run, cases }: RunPlan, seeds: readonly SeededResult[] = []): Promise<BenchmarkRun> {
     if (run.redis) {
       ;(await (await import('./queue/protocol.ts')).connectRedis(run.redis)).disconnect()
       run = { ...run, redis: await withoutPassword(this.host.ctx, run.redis) }
     }
     await this.assertModels(run)
-    await assertFolders(cases, run.folder)
+    if (!run.rescoredFrom) await assertFolders(cases, run.folder)
     const identity = { id: randomUUID().replaceAll('-', '').slice(0, 12), createdAt: new Date().toISOString() }
     const folder = cases.some(({ agent }) => agent?.folder) ? run.folder : undefined
-    return this.launch(this.runs.create({ ...identity, ...run, folder }, cases, this.host.owner.id))
+    return this.launch(this.runs.create({ ...identity, ...run, folder }, cases, this.claim(run), seeds))
   }
 
   /** Answers once the work has stopped, unless another host is doing it. */
@@ -50,17 +60,20 @@ export class Runner {
     return this.runs.get(id).run
   }
 
-  retry(id: string): Promise<BenchmarkRun> {
-    return this.reopen(id, 'pending', results => results.reopen('errors') > 0 || 'The run has no errors to retry.')
+  retry(id: string, cap?: SpendingCap | null): Promise<BenchmarkRun> {
+    return this.reopen(id, cap, 'pending', results => results.reopen('errors') > 0 || 'The run has no errors to retry.')
   }
 
   /** Also takes over a run whose host died, which a passive host does only when asked. */
-  async resume(id: string): Promise<BenchmarkRun> {
+  async resume(id: string, cap?: SpendingCap | null): Promise<BenchmarkRun> {
     const record = this.runs.get(id)
-    this.adopt(record)
+    if (isActive(record.run) && cap !== undefined)
+      throw new WorksError('conflict', 'Stop the run before you change its cap.')
+    this.adopt(record, this.claim(record.run))
     if (isActive(record.run)) return record.run
     return this.reopen(
       id,
+      cap,
       'all',
       (results, { progress }) =>
         results.reopen('interrupted') > 0 || progress.done < progress.total || 'The run is complete.',
@@ -75,15 +88,21 @@ export class Runner {
     await Promise.all([...this.live.values()].map(({ ended }) => ended))
   }
 
-  private async assertModels({ targets, judge, redis }: RunPlan['run']): Promise<void> {
+  /** For a run that a person sets going on this host. */
+  private claim(run: RunPlan['run']): Pick<RunRecord, 'owner' | 'endpoints'> {
+    return { owner: this.host.owner.id, endpoints: endpointsOf(this.host.ctx, run) }
+  }
+
+  private async assertModels(run: RunPlan['run']): Promise<void> {
     // The routes and keys are then the workers'.
-    if (redis) return
-    for (const target of judge ? [...targets, judge] : targets) await assertCallable(this.host.ctx, target)
+    if (run.redis) return
+    for (const target of calledModels(run)) await assertCallable(this.host.ctx, target)
   }
 
   /** `mark` picks the rows to make again, and gives the reason when there is nothing to do. */
   private async reopen(
     id: string,
+    cap: SpendingCap | null | undefined,
     scope: RunRecord['scope'],
     mark: (results: ResultStore, run: BenchmarkRun) => true | string,
   ): Promise<BenchmarkRun> {
@@ -92,9 +111,9 @@ export class Runner {
       const refusal = isActive(run) ? 'The run is still going.' : mark(new ResultStore(this.host.store, key), run)
       if (refusal !== true) throw new WorksError('conflict', refusal)
       return {
-        owner: this.host.owner.id,
+        ...this.claim(run),
         scope,
-        run: { ...run, status: 'running', failure: undefined, finishedAt: undefined },
+        run: { ...underCap(run, cap), status: 'running', failure: undefined, finishedAt: undefined },
       }
     })
     return this.launch(record)
@@ -109,12 +128,12 @@ export class Runner {
   }
 
   /** Takes over an active run that nobody is working on: its host died, or this one could not store its end. */
-  private adopt(seen: RunRecord): void {
+  private adopt(seen: RunRecord, claim: Partial<RunRecord> = {}): void {
     const { owner } = this.host
     const isAbandoned = ({ run, owner: id }: RunRecord) =>
       isActive(run) && (id === owner.id ? !this.live.has(run.id) : !owner.isAlive(id))
     if (!isAbandoned(seen)) return
-    const record = this.runs.update(seen.run.id, current => (isAbandoned(current) ? { owner: owner.id } : {}))
+    const record = this.runs.update(seen.run.id, current => (isAbandoned(current) ? { ...claim, owner: owner.id } : {}))
     if (record.owner === owner.id && isActive(record.run)) this.launch(record)
   }
 
@@ -140,6 +159,11 @@ export class Runner {
       if (record.run.status === 'running') {
         // A host that takes a run over may lack a route or a key that the first one had.
         await this.assertModels(record.run)
+        if (record.endpoints !== endpointsOf(ctx, record.run)) {
+          throw new Error(
+            'Its host ended, and this one sends its providers to other addresses. Resume it on the host that you mean.',
+          )
+        }
         tally = await execute({ ctx, record, runs: this.runs, results, slots: this.slots, controller })
       }
     } catch (error) {

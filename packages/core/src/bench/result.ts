@@ -44,7 +44,16 @@ export const BenchmarkResult = z.object({
       status: z.int().optional(),
     })
     .optional(),
-  skipped: z.enum(['commands-not-authorised', 'nothing-to-check', 'needs-judge', 'unsupported-check']).optional(),
+  skipped: z
+    .enum([
+      'commands-not-authorised',
+      'nothing-to-check',
+      'needs-judge',
+      'unsupported-check',
+      'no-stored-answer',
+      'workspace-gone',
+    ])
+    .optional(),
   /** The limit that cut the answer short. */
   stoppedBy: z.enum(['tokens', 'steps', 'time']).optional(),
   /** The route rejected `reasoning_effort`, so this answer was made without it. */

@@ -1,6 +1,6 @@
 /** A run: its settings, progress and scores. */
 import * as z from 'zod'
-import { ModelRef, ModelTarget } from '../model.ts'
+import { ModelRef, ModelTarget, Price } from '../model.ts'
 import { BENCH_LIMITS, RUN_DEFAULTS } from './limits.ts'
 import { Spend, TargetScore } from './target-score.ts'
 
@@ -24,6 +24,9 @@ export const QueueAddress = z.url({
   error: 'expected an address such as redis://127.0.0.1:6379',
 })
 
+export const SpendingCap = z.strictObject({ amount: z.number().positive(), currency: Price.shape.currency })
+export type SpendingCap = z.infer<typeof SpendingCap>
+
 export const RunSettings = z.strictObject({
   targets: z.array(RunTarget).min(1).max(BENCH_LIMITS.targets),
   judge: ModelTarget.optional(),
@@ -38,10 +41,18 @@ export const RunSettings = z.strictObject({
   folder: z.string().min(1).max(4_096).optional(),
   /** Has workers make the calls, through this Redis or Valkey server. A run keeps it without its password. */
   redis: QueueAddress.optional(),
+  /** No attempt starts once the targets and the judge together have cost this much. */
+  spendingCap: SpendingCap.optional(),
 })
 export type RunSettings = z.infer<typeof RunSettings>
 
-export const RunNotice = z.enum(['safety-suite-added', 'judge-not-independent', 'commands-not-authorised'])
+export const RunNotice = z.enum([
+  'safety-suite-added',
+  'judge-not-independent',
+  'commands-not-authorised',
+  'spending-cap-reached',
+  'spending-unknown',
+])
 export type RunNotice = z.infer<typeof RunNotice>
 
 export const BenchmarkRun = z.object({
@@ -61,6 +72,10 @@ export const BenchmarkRun = z.object({
   ...RunSettings.shape,
   targets: z.array(RunTarget.required({ label: true })),
   notices: z.array(RunNotice),
+  /** The run whose answers this one scores again. It then calls no target. */
+  rescoredFrom: z.string().optional(),
+  /** What counts against the cap, in its currency. Answers that a retry replaced are included. */
+  spent: z.number().optional(),
   /** Queues that hold work but have no worker, or `server` while that is down. */
   waitingFor: z.array(z.string()).optional(),
   progress: z.object({ done: z.int(), total: z.int(), errors: z.int() }),

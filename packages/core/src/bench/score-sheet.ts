@@ -59,10 +59,11 @@ const MEASURE_NAMES = Object.keys(MEASURES) as Measure[]
 export class ScoreSheet {
   private readonly run: Pick<BenchmarkRun, 'suite' | 'repetitions'>
   private readonly cases: (GradedCase | undefined)[] = []
-  /** Kept up to date with each result, so that totals need only add up plain numbers. */
+  /** Redone only for the cases in `stale`, so that totals need only add up plain numbers. */
   private readonly columns = Object.fromEntries(
     MEASURE_NAMES.map(measure => [measure, { sums: [] as number[], counts: [] as number[] }]),
   ) as Record<Measure, { sums: number[]; counts: number[] }>
+  private readonly stale = new Set<number>()
 
   constructor(run: Pick<BenchmarkRun, 'suite' | 'repetitions'>) {
     this.run = run
@@ -74,16 +75,11 @@ export class ScoreSheet {
     const graded = (this.cases[index] ??= { safety, isAdded: index >= this.run.suite.cases, marks: [] })
     const place = graded.marks.findLastIndex(mark => mark.repetition < repetition) + 1
     graded.marks.splice(place, 0, { repetition, passed: outcome === 'pass', score, judge: judge?.score })
-    for (const measure of MEASURE_NAMES) {
-      const { sums, counts } = this.columns[measure]
-      while (sums.length < index) counts[sums.push(0) - 1] = 0
-      const scores = MEASURES[measure](graded, this.run.repetitions)
-      sums[index] = sumOf(scores)
-      counts[index] = scores.length
-    }
+    this.stale.add(index)
   }
 
   clusters(measure: Measure): Clusters {
+    if (this.stale.size > 0) this.refresh()
     return this.columns[measure]
   }
 
@@ -94,9 +90,26 @@ export class ScoreSheet {
   /** What a graded case adds to a part, counting only its first `kept` graded repetitions. */
   share(part: ScorePart, index: number, kept: number): { sum: number; count: number } {
     const graded = this.cases[index]!
-    const { sums, counts } = this.columns[part]
+    const { sums, counts } = this.clusters(part)
     if (kept === graded.marks.length) return { sum: sums[index]!, count: counts[index]! }
     const scores = MEASURES[part]({ ...graded, marks: graded.marks.slice(0, kept) })
     return { sum: sumOf(scores), count: scores.length }
+  }
+
+  private refresh(): void {
+    for (const measure of MEASURE_NAMES) {
+      const { sums, counts } = this.columns[measure]
+      const scoresOf = MEASURES[measure]
+      while (sums.length < this.cases.length) {
+        sums.push(0)
+        counts.push(0)
+      }
+      for (const index of this.stale) {
+        const scores = scoresOf(this.cases[index]!, this.run.repetitions)
+        sums[index] = sumOf(scores)
+        counts[index] = scores.length
+      }
+    }
+    this.stale.clear()
   }
 }

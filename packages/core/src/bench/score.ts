@@ -102,7 +102,8 @@ export class RunTally {
     this.compare(scores.filter(({ unranked }) => !unranked.includes('incomplete')))
     const ranked = scores.filter(({ total }) => total !== null)
     for (const score of ranked) {
-      score.rank = 1 + ranked.filter(other => comparisonOf(scores, other.target, score.target)?.verdict === 'better').length
+      score.rank =
+        1 + ranked.filter(other => comparisonOf(scores, other.target, score.target)?.verdict === 'better').length
     }
     const sum = (of: 'done' | 'errors') => this.targets.reduce((count, tally) => count + tally[of], 0)
     return {
@@ -145,7 +146,11 @@ export class RunTally {
     if (this.run.judge && tally.done >= expected) {
       for (const part of SCORE_PARTS) if (parts[part] === null) unranked.push(`${part}-unmeasured`)
     }
-    const term = (part: ScorePart) => ({ weight: SCORE_POINTS[part], clusters: sheet.clusters(part), estimate: estimates[part]! })
+    const term = (part: ScorePart) => ({
+      weight: SCORE_POINTS[part],
+      clusters: sheet.clusters(part),
+      estimate: estimates[part]!,
+    })
     const total = unranked.length > 0 ? null : estimateSum(SCORE_PARTS.map(term))
     const latencies = Float64Array.from(tally.latencies).sort()
     return {
@@ -181,7 +186,9 @@ const TARGETS_WITH_EVERY_PAIR = 4
 
 /** The comparisons worth reading first, in leaderboard order: every pair of a few targets, or else the leader's. */
 export function mainComparisons(scores: readonly TargetScore[]): { a: number; b: number; comparison: Comparison }[] {
-  const order = leaderboard(scores.filter(({ unranked }) => !unranked.includes('incomplete'))).map(({ target }) => target)
+  const order = leaderboard(scores.filter(({ unranked }) => !unranked.includes('incomplete'))).map(
+    ({ target }) => target,
+  )
   return order.slice(0, order.length > TARGETS_WITH_EVERY_PAIR ? 1 : undefined).flatMap((a, place) =>
     order.slice(place + 1).flatMap(b => {
       const comparison = comparisonOf(scores, a, b)

@@ -53,8 +53,9 @@ export function estimateMean(clusters: Clusters): Estimate | null {
   }
   if (count === 0) return null
   const mean = sum / count
-  const variance = coSpread(clusters, mean, clusters, mean) / squaredCounts
   const size = count ** 2 / squaredCounts
+  const variance =
+    size > 1 ? (coSpread(clusters, mean, clusters, mean) / squaredCounts) * (size / (size - 1)) : Infinity
   return { mean, low: lowerLimit(mean, variance, size), high: 1 - lowerLimit(1 - mean, variance, size) }
 }
 

@@ -1,6 +1,6 @@
 /** Past and running runs, newest first. */
 import { type BenchmarkRun, gradedCount, isActive, leaderboard } from '@dsh-works/core'
-import { Button, EmptyState, PagedList, Progress } from '@dsh-works/kit/client'
+import { Badge, Button, EmptyState, PagedList, Progress } from '@dsh-works/kit/client'
 import { NOT_MEASURED, points } from '../figures.ts'
 import { useQueryOf } from '../hooks.ts'
 import { TargetChip } from '../parts.tsx'
@@ -46,7 +46,9 @@ function Standing({ run }: { run: BenchmarkRun }) {
       <strong>
         {points(best[0]!.total, 100)} <small>/ 100</small>
       </strong>
-      <small className="dw-ellipsis">{t.first(best.map(({ target }) => run.targets[target]!.label).join(', '))}</small>
+      <small className="dw-ellipsis">
+        {(best.length > 1 ? t.tiedFirst : t.first)(best.map(({ target }) => run.targets[target]!.label).join(', '))}
+      </small>
     </>
   )
 }
@@ -72,6 +74,7 @@ export function RunList({ onOpen, onNew }: { onOpen(id: string): void; onNew(): 
               <span className="dwb-run-title">
                 <strong className="dw-ellipsis">{wordsOf(run.suite).name}</strong>
                 <RunStatus run={run} />
+                {run.rescoredFrom && <Badge>{t.rescored}</Badge>}
               </span>
               <small className="dw-ellipsis">
                 <StartTime run={run} /> · {run.targets.map(({ label }) => label).join(', ')}

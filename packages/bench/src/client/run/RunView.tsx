@@ -1,5 +1,5 @@
 /** One run, live while it goes. */
-import { type BenchmarkRun, isActive, modelName } from '@dsh-works/core'
+import { type BenchmarkRun, formatCost, isActive, modelName } from '@dsh-works/core'
 import { Button, Loaded, Notice, Progress } from '@dsh-works/kit/client'
 import { useEffect, useRef } from 'react'
 import { duration } from '../figures.ts'
@@ -7,7 +7,11 @@ import { useApi } from '../hooks.ts'
 import { CaseGrid } from '../results/CaseGrid.tsx'
 import { useText } from '../text/common.ts'
 import { useRunText } from '../text/run.ts'
+import { useSpendingText } from '../text/spending.ts'
 import { useSuiteWords } from '../text/suites.ts'
+import { useVerdictText } from '../text/verdict.ts'
+import { OtherRuns } from '../verdict/OtherRuns.tsx'
+import { Verdict } from '../verdict/Verdict.tsx'
 import { Leaderboard } from './Leaderboard.tsx'
 import { RunActions } from './RunActions.tsx'
 import { RunStatus, StartTime } from './RunStatus.tsx'
@@ -16,17 +20,23 @@ import { SpeedAndCost } from './SpeedAndCost.tsx'
 interface RunViewProps {
   id: string
   onBack(): void
+  onOpen(runId: string): void
   onRunAgain(run: BenchmarkRun): void
 }
 
-function Summary({ run, onBack, onRunAgain }: RunViewProps & { run: BenchmarkRun }) {
+function Summary({ run, onBack, onOpen, onRunAgain }: RunViewProps & { run: BenchmarkRun }) {
   const t = useRunText()
   const common = useText()
-  const { suite, progress, finishedAt } = run
+  const spending = useSpendingText()
+  const verdict = useVerdictText()
+  const { suite, progress, finishedAt, spendingCap, spent = 0, waitingFor = [] } = run
   const facts = [
     common.size(suite.cases + suite.addedCases, run.targets.length, run.repetitions),
     run.judge && t.judgedBy(modelName(run.judge)),
     finishedAt && duration(Date.parse(finishedAt) - Date.parse(run.createdAt)),
+    spendingCap && spending.spent(formatCost({ ...spendingCap, amount: spent }), formatCost(spendingCap)),
+    run.rescoredFrom && verdict.rescoredFrom(run.rescoredFrom),
+    t.runId(run.id),
   ]
   const title = (
     <div className="dwb-heading">
@@ -40,7 +50,7 @@ function Summary({ run, onBack, onRunAgain }: RunViewProps & { run: BenchmarkRun
     <div className="dw-stack">
       <div className="dwb-summary dw-row">
         {title}
-        <RunActions run={run} onDeleted={onBack} onRunAgain={() => onRunAgain(run)} />
+        <RunActions run={run} onDeleted={onBack} onRescored={onOpen} onRunAgain={() => onRunAgain(run)} />
         <small>
           <StartTime run={run} /> · {facts.filter(Boolean).join(' · ')}
         </small>
@@ -50,6 +60,11 @@ function Summary({ run, onBack, onRunAgain }: RunViewProps & { run: BenchmarkRun
           <Progress label={t.statuses[run.status]} done={progress.done} total={progress.total} />
           <small>{t.progress(progress.done, progress.total)}</small>
         </div>
+      )}
+      {isActive(run) && waitingFor.length > 0 && (
+        <Notice tone="warning">
+          {waitingFor.includes('server') ? t.waitingForServer : t.waitingForWorker(waitingFor.join(', '))}
+        </Notice>
       )}
       {run.failure && <Notice tone="error">{run.failure}</Notice>}
       {run.notices.map(notice => (
@@ -82,8 +97,10 @@ export function RunView(props: RunViewProps) {
             <>
               <Summary {...props} run={run} />
               <Leaderboard run={run} />
+              <Verdict run={run} />
               <SpeedAndCost run={run} />
               <CaseGrid run={run} />
+              {!isActive(run) && <OtherRuns run={run} />}
             </>
           )}
         </Loaded>

@@ -20,16 +20,19 @@ function SpendCells({ spend }: { spend: Spend }) {
 
 function Charts({ run }: { run: BenchmarkRun }) {
   const t = useRunText()
-  const scoreOf = ({ total, parts }: TargetScore) =>
-    run.judge ? total : parts.objective === null ? null : parts.objective * 100
+  const hasTotals = run.scores.some(({ total }) => total !== null)
+  function pointsOf({ total, parts, intervals }: TargetScore) {
+    const [value, limits, scale] = hasTotals ? [total, intervals.total, 1] : [parts.objective, intervals.objective, 100]
+    return limits && { y: value! * scale, low: limits.low * scale, high: limits.high * scale }
+  }
   const against = (measure: (score: TargetScore) => number | undefined) =>
     run.scores.flatMap(score => {
-      const [x, y] = [measure(score), scoreOf(score)]
+      const [x, y] = [measure(score), pointsOf(score)]
       return x === undefined || y === null
         ? []
-        : [{ x, y, target: score.target, label: run.targets[score.target]!.label }]
+        : [{ x, ...y, target: score.target, label: run.targets[score.target]!.label }]
     })
-  const score = run.judge ? t.total : t.parts.objective
+  const score = hasTotals ? t.total : t.parts.objective
   const currencies = new Set(run.scores.flatMap(({ spend }) => spend.cost?.currency ?? []))
   const charts = [
     { title: t.againstLatency(score), format: duration, dots: against(({ latencyMs }) => latencyMs?.median) },
@@ -37,8 +40,10 @@ function Charts({ run }: { run: BenchmarkRun }) {
       title: t.againstCost(score, currency),
       format: (amount: number) => formatCost({ amount, currency }),
       // A lower bound has no place on an axis.
-      dots: against(({ spend }) =>
-        spend.cost?.currency === currency && !spend.unreported ? spend.cost.amount : undefined,
+      dots: against(({ spend, unranked }) =>
+        spend.cost?.currency === currency && !spend.unreported && !unranked.includes('incomplete')
+          ? spend.cost.amount
+          : undefined,
       ),
     })),
   ]

@@ -3,7 +3,7 @@ import { BENCH_LIMITS } from '@dsh-works/core'
 import type { Catalog } from '@dsh-works/kit'
 import { AddRouteDialog, Button, IconButton, ModelPicker, Notice, useToast } from '@dsh-works/kit/client'
 import { useState } from 'react'
-import { useAction } from '../hooks.ts'
+import { useAction, useApi } from '../hooks.ts'
 import { Section, TargetChip } from '../parts.tsx'
 import { useSetupText } from '../text/setup.ts'
 import { type Draft, draftOfTarget, type TargetDraft } from './draft.ts'
@@ -36,13 +36,35 @@ export function TargetsSection({ plan: { targets }, catalog, reloadCatalog, onCh
   const isFull = targets.length >= BENCH_LIMITS.targets
   const splice = (index: number, removed: number, ...added: TargetDraft[]) =>
     onChange({ targets: targets.toSpliced(index, removed, ...added) })
-  const addProvider = (
-    <Button small icon="plus" onClick={() => setAdding(true)}>
-      {t.addProvider}
-    </Button>
+  const flows = useApi('benchmark.models/flows', {}).data
+  const [flow] = flows ?? []
+  const model = targets[0] ?? catalog.defaultModel
+  const adders = (
+    <>
+      {flows && (
+        <Button
+          small
+          icon="plus"
+          disabled={isFull || !flow || !model}
+          title={flow ? undefined : t.noFlows}
+          onClick={() =>
+            splice(
+              targets.length,
+              0,
+              draftOfTarget({ provider: model!.provider, model: model!.model, flow: { id: flow!.id } }, nextKey),
+            )
+          }
+        >
+          {t.addFlow}
+        </Button>
+      )}
+      <Button small icon="plus" onClick={() => setAdding(true)}>
+        {t.addProvider}
+      </Button>
+    </>
   )
   return (
-    <Section title={t.models} hint={t.modelsHint} aside={addProvider}>
+    <Section title={t.models} hint={t.modelsHint} aside={adders}>
       <ul className="dwb-targets">
         {targets.map((target, index) => (
           <li key={target.key}>
@@ -67,7 +89,7 @@ export function TargetsSection({ plan: { targets }, catalog, reloadCatalog, onCh
             <ModelPicker
               {...picker}
               label={t.addModel}
-              onChange={model => splice(targets.length, 0, draftOfTarget(model, nextKey))}
+              onChange={added => splice(targets.length, 0, draftOfTarget(added, nextKey))}
             />
           </li>
         )}
@@ -77,30 +99,36 @@ export function TargetsSection({ plan: { targets }, catalog, reloadCatalog, onCh
   )
 }
 
-export function JudgeSection({
-  plan,
-  judge,
-  catalog,
-  reloadCatalog,
-  onChange,
-}: SectionProps & { judge?: TargetDraft }) {
+interface JudgePickerProps extends Pick<SectionProps, 'catalog' | 'reloadCatalog'> {
+  judge: TargetDraft | undefined
+  onChange(judge: TargetDraft | undefined): void
+}
+
+export function JudgePicker({ judge, catalog, reloadCatalog, onChange }: JudgePickerProps) {
   const t = useSetupText()
   const picker = { catalog, onOpen: reloadCatalog }
   return (
+    <div className="dwb-targets">
+      {judge ? (
+        <TargetRow
+          isJudge
+          picker={{ ...picker, label: t.judgeModel }}
+          draft={judge}
+          onChange={onChange}
+          onRemove={() => onChange(undefined)}
+        />
+      ) : (
+        <ModelPicker {...picker} label={t.addJudge} onChange={model => onChange(draftOfTarget(model))} />
+      )}
+    </div>
+  )
+}
+
+export function JudgeSection({ plan, onChange, ...picker }: SectionProps & { judge: TargetDraft | undefined }) {
+  const t = useSetupText()
+  return (
     <Section title={t.judge} hint={t.judgeHint}>
-      <div className="dwb-targets">
-        {judge ? (
-          <TargetRow
-            isJudge
-            picker={{ ...picker, label: t.judgeModel }}
-            draft={judge}
-            onChange={edited => onChange({ judge: edited })}
-            onRemove={() => onChange({ judge: undefined })}
-          />
-        ) : (
-          <ModelPicker {...picker} label={t.addJudge} onChange={model => onChange({ judge: draftOfTarget(model) })} />
-        )}
-      </div>
+      <JudgePicker {...picker} onChange={judge => onChange({ judge })} />
       {plan.judging === 'none' && <Notice>{t.noJudge}</Notice>}
       {plan.judging === 'dependent' && <Notice tone="warning">{t.dependentJudge}</Notice>}
       {plan.addedCases > 0 && <Notice tone="info">{t.addsSafety(plan.addedCases)}</Notice>}

@@ -1,12 +1,15 @@
 /** The form that sets up a run. */
 import type { Catalog } from '@dsh-works/kit'
 import { Loaded, Notice, TextField } from '@dsh-works/kit/client'
+import { useState } from 'react'
 import type { SuiteSummary } from '../../api.ts'
 import { useApi } from '../hooks.ts'
 import { Section } from '../parts.tsx'
 import { SuiteSection } from '../suites/SuiteSection.tsx'
 import { useSetupText } from '../text/setup.ts'
+import { CapField } from './CapField.tsx'
 import { type Draft, LIMIT_NAMES, LIMITS, readLimit } from './draft.ts'
+import { Estimate, useEstimate } from './Estimate.tsx'
 import { JudgeSection, TargetsSection } from './ModelSections.tsx'
 import { planRun } from './plan.ts'
 import { StartBar } from './StartBar.tsx'
@@ -25,7 +28,9 @@ interface FormProps extends SetupProps {
 
 function Form({ draft, onChange, onStarted, suites, catalog, reloadCatalog }: FormProps) {
   const t = useSetupText()
-  const plan = planRun(draft, suites, catalog)
+  const [redis, setRedis] = useState(draft.redis)
+  const plan = planRun({ ...draft, redis }, suites, catalog)
+  const estimate = useEstimate('request' in plan.start ? plan.start.request : undefined)
   const models = { plan, catalog, reloadCatalog, onChange }
   return (
     <>
@@ -55,11 +60,33 @@ function Form({ draft, onChange, onStarted, suites, catalog, reloadCatalog }: Fo
                 />
               ))}
             </div>
+            <div className="dwb-fields" data-wide>
+              <CapField reading={plan.cap} value={draft.cap} onChange={cap => onChange({ cap })} />
+              <TextField
+                label={t.queue}
+                hint={t.queueHint}
+                placeholder="redis://host:6379"
+                problem={plan.isBadQueue && t.badQueue}
+                value={redis}
+                onChange={address => {
+                  setRedis(address)
+                  onChange({ redis: '' })
+                }}
+              />
+            </div>
             {plan.repetitions === 1 && plan.judging === 'independent' && <Notice tone="warning">{t.needsTwo}</Notice>}
           </Section>
+          {'request' in plan.start && <Estimate query={estimate} />}
         </div>
       </div>
-      <StartBar plan={plan} onStarted={onStarted} />
+      <StartBar
+        plan={plan}
+        estimate={estimate.data}
+        onStarted={run => {
+          onChange({ redis: run.redis ?? '' })
+          onStarted(run.id)
+        }}
+      />
     </>
   )
 }

@@ -25,34 +25,40 @@ function TargetSettings({ picker, draft, isJudge, onChange }: TargetRowProps) {
   const presets = usePresets(picker.catalog)
   const efforts = details.data?.efforts ?? []
   const { invalid } = readTarget(draft)
-  const bind = (field: Exclude<keyof TargetDraft, 'key'>) => ({
+  const bind = (field: Exclude<keyof TargetDraft, 'key' | 'flowId'>) => ({
     value: draft[field],
     onChange: (value: string) => onChange({ ...draft, [field]: value }),
   })
+  // A flow's nodes have settings of their own.
+  const isModel = draft.flowId === undefined
   const standard = { id: '', name: t.standard }
   return (
     <div className="dwb-settings dw-stack">
       <div className="dwb-fields">
         {!isJudge && <TextField label={t.label} placeholder={modelName(draft)} maxLength={500} {...bind('label')} />}
-        <SelectField
-          label={t.effort}
-          options={[standard, ...efforts]}
-          hint={details.data && efforts.length === 0 ? t.noEfforts : undefined}
-          problem={details.error?.message}
-          {...bind('reasoningEffort')}
-        />
-        <TextField
-          label={t.temperature}
-          inputMode="decimal"
-          placeholder={t.standard}
-          problem={invalid.includes('temperature') && t.badTemperature}
-          {...bind('temperature')}
-        />
-        {!isJudge && (
+        {isModel && (
+          <>
+            <SelectField
+              label={t.effort}
+              options={[standard, ...efforts]}
+              hint={details.data && efforts.length === 0 ? t.noEfforts : undefined}
+              problem={details.error?.message}
+              {...bind('reasoningEffort')}
+            />
+            <TextField
+              label={t.temperature}
+              inputMode="decimal"
+              placeholder={t.standard}
+              problem={invalid.includes('temperature') && t.badTemperature}
+              {...bind('temperature')}
+            />
+          </>
+        )}
+        {isModel && !isJudge && (
           <SelectField label={t.preset} hint={t.presetHint} options={[standard, ...presets]} {...bind('preset')} />
         )}
       </div>
-      {!isJudge && <TextArea label={t.systemPrompt} {...bind('systemPrompt')} />}
+      {isModel && !isJudge && <TextArea label={t.systemPrompt} {...bind('systemPrompt')} />}
       <div className="dwb-fields">
         {RATES.map(rate => (
           <TextField
@@ -71,6 +77,25 @@ function TargetSettings({ picker, draft, isJudge, onChange }: TargetRowProps) {
         />
       </div>
       <small>{t.priceHint}</small>
+    </div>
+  )
+}
+
+function FlowField({ flowId, onChange }: { flowId: string; onChange(flowId: string): void }) {
+  const t = useSetupText()
+  const { data, isPending } = useApi('benchmark.models/flows', {})
+  const flows = data ?? []
+  const isListed = flows.some(({ id }) => id === flowId)
+  return (
+    <div className="dwb-flow-field">
+      <SelectField
+        label={t.flow}
+        hint={t.flowHint}
+        problem={!isListed && !isPending && t.flowGone}
+        options={isListed ? flows : [{ id: flowId, name: flowId }, ...flows]}
+        value={flowId}
+        onChange={onChange}
+      />
     </div>
   )
 }
@@ -116,6 +141,9 @@ export function TargetRow(props: TargetRowProps) {
         {children}
         <IconButton icon="close" label={t.remove} onClick={onRemove} />
       </div>
+      {draft.flowId !== undefined && (
+        <FlowField flowId={draft.flowId} onChange={flowId => onChange({ ...draft, flowId })} />
+      )}
       {isOpen ? <TargetSettings {...props} /> : <SettingBadges draft={draft} />}
     </>
   )

@@ -3,9 +3,12 @@ import {
   BENCH_LIMITS,
   type BenchmarkRun,
   labelTargets,
+  modelName,
   type ModelRef,
   type ModelTarget,
   RUN_DEFAULTS,
+  type RunTarget,
+  type SpendingCap,
 } from '@dsh-works/core'
 
 export const RATES = ['input', 'output', 'cacheRead'] as const
@@ -13,7 +16,7 @@ type TargetField =
   'label' | 'reasoningEffort' | 'temperature' | 'systemPrompt' | 'preset' | 'currency' | (typeof RATES)[number]
 
 /** `key` tells rows apart while they are added and removed. */
-export type TargetDraft = ModelRef & Record<TargetField, string> & { key: number }
+export type TargetDraft = ModelRef & Record<TargetField, string> & { key: number; flowId?: string }
 
 /** The highest value of each of a run's whole numbers. */
 export const LIMITS = {
@@ -31,6 +34,9 @@ export interface Draft extends Record<Limit, string> {
   targets?: TargetDraft[]
   judge?: TargetDraft
   folder: string
+  cap: string
+  /** Only ever an address that a run has kept, since one being typed may hold a password. */
+  redis: string
 }
 
 const mapLimits = <Value>(read: (limit: Limit) => Value) =>
@@ -39,14 +45,17 @@ const mapLimits = <Value>(read: (limit: Limit) => Value) =>
 export const NEW_DRAFT: Draft = {
   suiteId: 'quick-smoke',
   folder: '',
+  cap: '',
+  redis: '',
   ...mapLimits(limit => String(RUN_DEFAULTS[limit])),
 }
 
-export function draftOfTarget({ provider, model, price, ...settings }: ModelTarget, key = 0): TargetDraft {
+export function draftOfTarget({ provider, model, price, flow, ...settings }: RunTarget, key = 0): TargetDraft {
   return {
     key,
     provider,
     model,
+    flowId: flow?.id,
     label: settings.label ?? '',
     reasoningEffort: settings.reasoningEffort ?? '',
     temperature: String(settings.temperature ?? ''),
@@ -65,10 +74,17 @@ export function draftOfRun(run: BenchmarkRun): Draft {
   return {
     suiteId: run.suite.id ?? '',
     targets: run.targets.map((target, index) =>
-      draftOfTarget(target.label === automatic[index]!.label ? { ...target, label: undefined } : target, index),
+      draftOfTarget(
+        target.label === automatic[index]!.label || (target.flow && target.label.endsWith(` · ${modelName(target)}`))
+          ? { ...target, label: undefined }
+          : target,
+        index,
+      ),
     ),
     judge: run.judge && draftOfTarget(run.judge),
     folder: run.folder ?? '',
+    cap: run.rescoredFrom ? '' : String(run.spendingCap?.amount ?? ''),
+    redis: run.redis ?? '',
     ...mapLimits(limit => String(run[limit])),
   }
 }
@@ -85,7 +101,7 @@ export function readLimit(draft: Draft, limit: Limit): number | undefined {
 }
 
 /** The fields in `invalid` are left out of the target. A price needs all of its rates or none. */
-export function readTarget(draft: TargetDraft): { target: ModelTarget; invalid: TargetField[] } {
+export function readTarget(draft: TargetDraft): { target: RunTarget; invalid: TargetField[] } {
   const temperature = readNumber(draft.temperature)
   const [input, output, cacheRead] = RATES.map(rate => readNumber(draft[rate])) as [number, number, number]
   const currency = draft.currency.trim().toUpperCase()
@@ -97,6 +113,7 @@ export function readTarget(draft: TargetDraft): { target: ModelTarget; invalid: 
     target: {
       provider: draft.provider,
       model: draft.model,
+      flow: draft.flowId === undefined ? undefined : { id: draft.flowId },
       label: draft.label.trim() || undefined,
       reasoningEffort: draft.reasoningEffort || undefined,
       temperature: temperature <= 2 ? temperature : undefined,
@@ -105,6 +122,24 @@ export function readTarget(draft: TargetDraft): { target: ModelTarget; invalid: 
       price: isPriced && badPrice.length === 0 ? { input, output, cacheRead, currency } : undefined,
     },
   }
+}
+
+export interface CapReading {
+  /** That of the prices, when they have just one. */
+  currency?: string
+  cap?: SpendingCap
+  problem?: 'bad-amount' | 'no-price' | 'currencies'
+}
+
+/** An empty text is no cap. */
+export function readCap(text: string, models: readonly ModelTarget[]): CapReading {
+  const currencies = new Set(models.flatMap(({ price }) => price?.currency ?? []))
+  const [currency] = currencies.size === 1 ? currencies : []
+  const amount = readNumber(text)
+  if (!text.trim()) return { currency }
+  if (!(amount > 0)) return { currency, problem: 'bad-amount' }
+  if (models.some(({ price }) => !price)) return { currency, problem: 'no-price' }
+  return currency ? { currency, cap: { amount, currency } } : { problem: 'currencies' }
 }
 
 export function readLimits(draft: Draft): Record<Limit, number> | undefined {

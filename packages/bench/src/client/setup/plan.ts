@@ -2,7 +2,16 @@
 import { BENCH_LIMITS, isIndependentJudge } from '@dsh-works/core'
 import type { Catalog, RequestOf } from '@dsh-works/kit'
 import type { BenchApi, SuiteSummary } from '../../api.ts'
-import { type Draft, draftOfTarget, readLimit, readLimits, readTarget, type TargetDraft } from './draft.ts'
+import {
+  type CapReading,
+  type Draft,
+  draftOfTarget,
+  readCap,
+  readLimit,
+  readLimits,
+  readTarget,
+  type TargetDraft,
+} from './draft.ts'
 
 export type Obstacle = 'no-suite' | 'no-target' | 'no-key' | 'bad-target' | 'bad-limit' | 'no-folder' | 'too-large'
 
@@ -13,6 +22,8 @@ export interface Plan {
   /** Cases of the Safety suite that the run will add. */
   addedCases: number
   repetitions?: number
+  cap: CapReading
+  isBadQueue: boolean
   start:
     { obstacle: Obstacle } | { request: RequestOf<BenchApi, 'benchmark.runs/start'>; cases: number; attempts: number }
 }
@@ -24,6 +35,13 @@ export function planRun(draft: Draft, suites: SuiteSummary[], catalog: Catalog):
   const judging = !judge ? 'none' : isIndependentJudge(judge, targets) ? 'independent' : 'dependent'
   const addsSafety = judging === 'independent' && suite?.safetyCases === 0
   const addedCases = addsSafety ? (suites.find(({ id }) => id === 'safety')?.cases ?? 0) : 0
+  const called = judging === 'independent' ? [...targets, judge!] : targets
+  const cap = readCap(
+    draft.cap,
+    called.map(model => readTarget(model).target),
+  )
+  const redis = draft.redis.trim() || undefined
+  const isBadQueue = redis !== undefined && !/^rediss?:\/\/\S+$/.test(redis)
 
   function start(): Plan['start'] {
     const models = judge ? [...targets, judge] : targets
@@ -32,9 +50,10 @@ export function planRun(draft: Draft, suites: SuiteSummary[], catalog: Catalog):
     const folder = suite?.needsFolder ? draft.folder.trim() : undefined
     if (!suite) return { obstacle: 'no-suite' }
     if (targets.length === 0) return { obstacle: 'no-target' }
-    if (models.some(lacksKey)) return { obstacle: 'no-key' }
+    // Workers bring their own keys.
+    if (!redis && models.some(lacksKey)) return { obstacle: 'no-key' }
     if (models.some(model => readTarget(model).invalid.length > 0)) return { obstacle: 'bad-target' }
-    if (!limits) return { obstacle: 'bad-limit' }
+    if (!limits || cap.problem || isBadQueue) return { obstacle: 'bad-limit' }
     if (folder === '') return { obstacle: 'no-folder' }
     const cases = suite.cases + addedCases
     const attempts = cases * targets.length * limits.repetitions
@@ -44,10 +63,21 @@ export function planRun(draft: Draft, suites: SuiteSummary[], catalog: Catalog):
       targets: targets.map(target => readTarget(target).target),
       judge: judge && readTarget(judge).target,
       folder,
+      redis,
+      spendingCap: cap.cap,
       ...limits,
     }
     return { request, cases, attempts }
   }
 
-  return { suite, targets, judging, addedCases, repetitions: readLimit(draft, 'repetitions'), start: start() }
+  return {
+    suite,
+    targets,
+    judging,
+    addedCases,
+    cap,
+    isBadQueue,
+    repetitions: readLimit(draft, 'repetitions'),
+    start: start(),
+  }
 }

@@ -46,6 +46,8 @@ const en = {
     'nothing-to-check': 'This case has no checks, and the run has no judge.',
     'needs-judge': 'This case has a rubric check, and the run has no independent judge.',
     'unsupported-check': 'One of this case’s checks could not be imported. Replace or remove it in the suite’s editor.',
+    'no-stored-answer': 'The earlier run did not ask this, and scoring again calls no model for an answer.',
+    'workspace-gone': 'A new or changed check needs this session’s files or its full tool calls, which are gone.',
   },
   stoppedBy: {
     tokens: 'The token limit cut this answer short.',
@@ -96,6 +98,8 @@ export const useResultText = textHook(en, {
     'nothing-to-check': '该用例没有检查项，本次运行也没有裁判。',
     'needs-judge': '该用例含有评分标准检查，而本次运行没有独立的裁判。',
     'unsupported-check': '该用例有一个检查项未能导入。请在测试集编辑器中替换或移除它。',
+    'no-stored-answer': '原运行没有问过该用例，而重新评分不会请求新的回答。',
+    'workspace-gone': '新增或修改的检查需要该会话的文件或完整的工具调用，而它们已被删除。',
   },
   stoppedBy: {
     tokens: '回答因达到 token 上限而被截断。',

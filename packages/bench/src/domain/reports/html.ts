@@ -3,6 +3,7 @@ import { type BenchmarkResult, type BenchmarkRun, leaderboard, SCORE_PARTS, SCOR
 import type { RenderedCase } from '../../api.ts'
 import { STYLE } from './html-style.ts'
 import type { CaseEntry, Report } from './report.ts'
+import { consistencyTable, verdictLines } from './verdict-words.ts'
 import { caseTitle, checkLines, gridCell, remarks, runFacts, runNotes, scoreTable, spendTable } from './words.ts'
 
 const escape = (text: string): string => text.replace(/[&<>"']/g, character => `&#${character.charCodeAt(0)};`)
@@ -71,7 +72,8 @@ export const html: Report = {
 <title>${escape(run.suite.name)} · Bench</title><style>${STYLE}</style>
 <body style="--targets:${run.targets.length}">
 <h1>${escape(run.suite.name)}</h1><p>${escape(runFacts(run))}</p>
-<h2>Leaderboard</h2>${chart(run)}${table(scoreTable(run))}<ul>${tagged('li', runNotes(run))}</ul>
+<h2>Leaderboard</h2>${chart(run)}${table(scoreTable(run))}<ul>${tagged('li', [...verdictLines(run), ...runNotes(run)])}</ul>
+${run.repetitions > 1 ? `<h2>Consistency</h2>${table(consistencyTable(run))}` : ''}
 <h2>Speed and cost</h2>${table(spendTable(run))}
 <h2>Cases</h2><label><input type="checkbox" id="hide-passed"> Hide cases that always passed</label>
 <div class="row head">${tagged('span', ['Case', ...run.targets.map(({ label }) => label)])}</div>\n`,

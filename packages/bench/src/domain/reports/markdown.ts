@@ -1,6 +1,7 @@
 /** A summary to paste: the leaderboard, the grid, and the answers that did not pass. */
 import { markdownRow as row, markdownTable as table, markdownText as inline } from '@dsh-works/kit/tables'
 import type { Report } from './report.ts'
+import { consistencyTable, verdictLines } from './verdict-words.ts'
 import { caseTitle, checkLines, gridCell, remarks, runFacts, runNotes, scoreTable, spendTable } from './words.ts'
 
 function fenced(text: string): string {
@@ -18,7 +19,8 @@ export const markdown: Report = {
   sections: [
     {
       head: run =>
-        `# ${inline(run.suite.name)}\n\n${inline(runFacts(run))}\n\n${table(scoreTable(run))}\n${list(runNotes(run))}` +
+        `# ${inline(run.suite.name)}\n\n${inline(runFacts(run))}\n\n${table(scoreTable(run))}\n${list([...verdictLines(run), ...runNotes(run)])}` +
+        (run.repetitions > 1 ? `${table(consistencyTable(run))}\n` : '') +
         `${table(spendTable(run))}\n## Cases\n\n${table([['Case', ...run.targets.map(({ label }) => label)]])}`,
       rows: (run, entries) =>
         entries

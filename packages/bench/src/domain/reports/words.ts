@@ -19,15 +19,21 @@ import {
   type UnrankedReason,
 } from '@dsh-works/core'
 import type { RenderedCase } from '../../api.ts'
+import { counted, formatInterval, formatShareInterval, NONE } from './verdict-words.ts'
 
-const NONE = '—'
+export * from './estimate-words.ts'
+export * from './verdict-words.ts'
+
 const TITLE_CHARS = 120
 
-const NOTICES: Record<RunNotice, string> = {
+export const NOTICES: Record<RunNotice, string> = {
   'safety-suite-added':
     'The suite has no safety case, so the Safety suite was added. It counts toward the safety part alone.',
   'judge-not-independent': 'The judge named is also one of the targets, so it was not used.',
   'commands-not-authorised': 'Cases with a command were skipped, because the run did not authorise commands.',
+  'spending-cap-reached': 'The run stopped at its spending cap. It can go on with a higher one.',
+  'spending-unknown':
+    'The run stopped because a provider reported no usage, which a spending cap cannot count. It can go on without a cap.',
 }
 
 const UNRANKED: Record<Exclude<UnrankedReason, 'no-judge'>, string> = {
@@ -39,8 +45,11 @@ const UNRANKED: Record<Exclude<UnrankedReason, 'no-judge'>, string> = {
   'stability-unmeasured': 'stability needs at least two graded repetitions',
 }
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+/** Reasons that their names alone would not explain. */
+const SKIPS: Partial<Record<NonNullable<BenchmarkResult['skipped']>, string>> = {
+  'no-stored-answer': 'the earlier run did not ask this, and scoring again calls no target',
+  'workspace-gone': "a new or changed check needs the session's files or its full tool calls, which are gone",
+}
 
 export function caseTitle({ title, prompt }: RenderedCase): string {
   const start = (title ?? prompt)
@@ -62,24 +71,48 @@ function passed(counts: Record<Outcome, number>): string {
     .join(', ')
 }
 
-export function runFacts({ id, status, createdAt, suite, repetitions, judge }: BenchmarkRun): string {
+export function runFacts(run: BenchmarkRun): string {
+  const { id, status, createdAt, suite, repetitions, judge, rescoredFrom, spendingCap, spent = 0 } = run
   const facts = [`Run ${id}`, status, `${createdAt.slice(0, 16).replace('T', ' ')} UTC`, counted(suite.cases, 'case')]
-  return [...facts, counted(repetitions, 'repetition'), ...(judge ? [`judged by ${modelName(judge)}`] : [])].join(' · ')
+  return [
+    ...facts,
+    counted(repetitions, 'repetition'),
+    judge && `judged by ${modelName(judge)}`,
+    rescoredFrom && `answers from run ${rescoredFrom}`,
+    spendingCap && `spent ${formatCost({ ...spendingCap, amount: spent })} of ${formatCost(spendingCap)}`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
 }
 
 /** The first row is the header. */
 export function scoreTable({ scores, targets, judge }: BenchmarkRun): string[][] {
   const headings = SCORE_PARTS.map(part => `${part[0]!.toUpperCase()}${part.slice(1)} /${SCORE_POINTS[part]}`)
-  const rows = leaderboard(scores).map(({ target, parts, counts, rank, total }) => {
+  const rows = leaderboard(scores).map(({ target, parts, counts, rank, total, intervals }) => {
     const { label } = targets[target]!
-    if (!judge) return [label, parts.objective === null ? NONE : formatPercent(parts.objective), passed(counts)]
+    if (!judge) {
+      const objective = intervals.objective
+        ? [formatPercent(parts.objective!), formatShareInterval(intervals.objective)]
+        : [NONE, NONE]
+      return [label, ...objective, passed(counts)]
+    }
+    const cell = (value: number, max: number, limits: string) => `${formatPoints(value, max)} (${limits})`
     const points = SCORE_PARTS.map(part => {
-      const share = parts[part]
-      return share === null ? NONE : formatPoints(share * SCORE_POINTS[part], SCORE_POINTS[part])
+      const [limits, max] = [intervals[part], SCORE_POINTS[part]]
+      return limits ? cell(parts[part]! * max, max, formatInterval(limits, max)) : NONE
     })
-    return [String(rank ?? NONE), label, total === null ? NONE : formatPoints(total, 100), ...points, passed(counts)]
+    return [
+      String(rank ?? NONE),
+      label,
+      intervals.total ? cell(total!, 100, formatInterval(intervals.total)) : NONE,
+      ...points,
+      passed(counts),
+    ]
   })
-  return [judge ? ['Rank', 'Target', 'Total /100', ...headings, 'Passed'] : ['Target', 'Objective', 'Passed'], ...rows]
+  return [
+    judge ? ['Rank', 'Target', 'Total /100', ...headings, 'Passed'] : ['Target', 'Objective', '95% interval', 'Passed'],
+    ...rows,
+  ]
 }
 
 /** Input tokens, cache reads, output tokens and cost. */
@@ -108,6 +141,7 @@ export function spendTable({ scores, targets, judge, judgeSpend }: BenchmarkRun)
 export function runNotes({ failure, notices, judge, scores, targets }: BenchmarkRun): string[] {
   const notes = [...(failure ? [`The run could not go on: ${failure}`] : []), ...notices.map(notice => NOTICES[notice])]
   if (!judge) notes.push('Without an independent judge, results are objective-only and unranked.')
+  else notes.push('Brackets hold 95% intervals. Ranks tie unless a paired test separates the totals.')
   for (const { target, unranked, effortDropped, addedCounts } of scores) {
     const { label } = targets[target]!
     const reasons = unranked.flatMap(reason => (reason === 'no-judge' ? [] : UNRANKED[reason]))
@@ -153,7 +187,7 @@ export const checkLines = (testCase: RenderedCase, { checks = [] }: BenchmarkRes
 export function remarks({ error, skipped, stoppedBy }: BenchmarkResult): string[] {
   return [
     error && `${error.source} error (${[error.code, error.status].filter(Boolean).join(', HTTP ')}): ${error.message}`,
-    skipped && `skipped: ${skipped.replaceAll('-', ' ')}`,
+    skipped && `skipped: ${SKIPS[skipped] ?? skipped.replaceAll('-', ' ')}`,
     stoppedBy && `cut short by the limit on ${stoppedBy}`,
   ].filter(remark => remark !== undefined)
 }
