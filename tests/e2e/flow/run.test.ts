@@ -193,6 +193,19 @@ describe('commands and sessions', () => {
     expect(run.steps[0].sessionId).toMatch(unattended ? /^unattended-/ : /^session-/)
   })
 
+  it('takes the folder and the permission of a session that is no longer open', async () => {
+    const cwd = unsandboxedFolder()
+    const { steps } = await flows.run(flowOf({ a: agent('a', { preset: 'minimal', readOnly: true }) }), { cwd })
+    const { sessionId } = steps[0]
+    expect(await flows.run(flowOf({ a: 'a' }), { sessionId, cwd: undefined })).toMatchObject({
+      cwd,
+      permission: 'read-only',
+    })
+    await expect(
+      flows.start(flowOf({ a: 'a' }), { sessionId, cwd: undefined, permission: 'workspace-write' }),
+    ).rejects.toThrow("that session's")
+  })
+
   it('stops a session at the token cap', async () => {
     dsh.model.script = () => ({
       toolCalls: [{ name: 'bash', arguments: { command: 'true' } }],
@@ -298,7 +311,7 @@ describe('stopping and crashing', () => {
   })
 
   it.each(['SIGKILL', 'SIGTERM'])(
-    'after %s, resumes model calls, and holds commands and approvals for a person',
+    'after %s, resumes model calls, and holds commands, sessions and approvals for a person',
     async signal => {
       const cwd = join(dsh.folder, signal)
       mkdirSync(cwd)
@@ -309,9 +322,10 @@ describe('stopping and crashing', () => {
       const asking = await flows.run(
         flowOf({ a: 'draft', ask: { type: 'approval', message: 'Send {{ a }}?' }, out: OUTPUT }, 'a>ask ask>out'),
       )
+      const session = await flows.start(flowOf({ s: agent('hang in a session', { preset: 'minimal' }) }))
       const pids = () =>
         (existsSync(join(cwd, 'pids')) ? readFileSync(join(cwd, 'pids'), 'utf8').match(/\d+/g) : null) ?? []
-      await expect.poll(() => [open().length, pids().length]).toEqual([1, 1])
+      await expect.poll(() => [open().length, pids().length]).toEqual([2, 1])
       await dsh.stop(signal)
       dsh.model.requests.length = 0
       dsh.model.script = ({ prompt }) => `again ${prompt}`
@@ -320,6 +334,9 @@ describe('stopping and crashing', () => {
       expect((await flows.rested(calls)).outputs).toEqual({ out: ['<1>', '<2>', 'again hang', 'again 4'] })
       expect(await flows.rested(acting)).toMatchObject({ status: 'interrupted', holds: [{ path: 'slow' }] })
       expect(pids().map(Number).map(isRunning)).toEqual([false])
+      expect((await flows.rested(session)).status).toBe('interrupted')
+      await flows.call('flow.runs/decide', { id: session.id, path: 's', approve: false })
+      expect((await flows.rested(session)).failure).toBe('s: It was interrupted, and not run again.')
       expect(flows.prompts()).toEqual(['hang', '4'])
       writeFileSync(join(cwd, 'again'), '')
       await flows.call('flow.runs/decide', { id: acting.id, path: 'slow', approve: true })

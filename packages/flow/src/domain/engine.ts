@@ -229,7 +229,6 @@ class Engine {
       },
     }
     return {
-      step,
       signal,
       update,
       async act(input, perform) {

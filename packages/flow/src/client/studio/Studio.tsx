@@ -60,7 +60,17 @@ function Workbench({ editor, sessionId, onOpenFlow, onOpenRun }: Omit<StudioProp
     },
     onError: error => toast({ text: error.message, sticky: true }),
   })
-  const runNode = (only: string) => (run && isFlowRunOver(run) ? carryOn.mutate(only) : setDialog({ only }))
+  /** On the latest run's results, unless its input no longer fits or it worked elsewhere than this session does. */
+  async function runNode(only: string): Promise<void> {
+    const place = sessionId ? await call('flow/place', { sessionId }).catch(() => undefined) : run
+    const isInputStale = flow.nodes.some(
+      ({ id, type }) => type === 'input' && overlay.stale?.has(id) && !Object.hasOwn(document.pins, id),
+    )
+    const fits =
+      run && isFlowRunOver(run) && !isInputStale && place?.cwd === run.cwd && place.permission === run.permission
+    if (fits) carryOn.mutate(only)
+    else setDialog({ only })
+  }
 
   function drop(event: DragEvent): void {
     const type = event.dataTransfer.getData(DRAGGED_TYPE) as FlowNode['type'] | ''
@@ -120,7 +130,7 @@ function Workbench({ editor, sessionId, onOpenFlow, onOpenRun }: Omit<StudioProp
             actions={actions}
             overlay={overlay}
             runId={run?.id}
-            onRun={() => runNode(node.id)}
+            onRun={() => void runNode(node.id)}
             onOpenFlow={onOpenFlow}
             onRenamed={id => {
               setRenamed({ id, key: inspectorKey })

@@ -19,7 +19,6 @@ export interface Policy {
 
 /** The means of one attempt at one step. */
 export interface Attempt {
-  step: FlowStep
   signal: AbortSignal
   /** Changes the step, and stores it. */
   update(change: Partial<FlowStep>): void
