@@ -9,6 +9,8 @@ export class StoredJournal implements Journal {
   private readonly steps: StepStore
   private readonly announce: () => void
   private readonly unsaved = new Map<string, FlowStep>()
+  /** Most steps are new, and asking the store about each would cost a fifth of a fast run. */
+  private readonly known: Set<string>
   private saving: Promise<void> | undefined
   private isClosed = false
 
@@ -16,14 +18,16 @@ export class StoredJournal implements Journal {
     this.store = store
     this.steps = steps
     this.announce = announce
+    this.known = new Set(steps.paths())
   }
 
   read(path: string): FlowStep | undefined {
-    return this.unsaved.get(path) ?? this.steps.find(path)
+    return this.known.has(path) ? (this.unsaved.get(path) ?? this.steps.find(path)) : undefined
   }
 
   write(step: FlowStep): void {
     if (this.isClosed) return
+    this.known.add(step.path)
     this.unsaved.set(step.path, step)
     if (!this.saving) void this.commit()
   }

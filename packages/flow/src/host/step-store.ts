@@ -65,6 +65,10 @@ export class StepStore {
     )
   }
 
+  paths(): string[] {
+    return this.store.all<{ path: string }>('SELECT path FROM steps WHERE run = ?', this.run).map(({ path }) => path)
+  }
+
   find(path: string): FlowStep | undefined {
     const sql = `SELECT ${SUMMARY}, detail FROM steps WHERE run = ? AND path = ?`
     const row = this.store.get<Row & { detail: string }>(sql, this.run, path)

@@ -34,10 +34,7 @@ export function StepDetails({ runId, path, actions }: StepDetailsProps) {
             {step.error && <Notice tone="error">{step.error}</Notice>}
             {status === 'skipped' && <small>{t.skippedHint}</small>}
             {(status === 'waiting' || status === 'interrupted') && <Decide runId={runId} step={step} />}
-            {step.text !== undefined && <Value label={t.writing} value={step.text} />}
-            {status === 'done' && <Value label={t.output} value={step.value} />}
-            {step.input !== undefined && status !== 'waiting' && <Value label={t.input} value={step.input} />}
-            <div className="dw-row">
+            <div className="dw-row dwf-actions">
               {sessionId && (
                 <Button small busy={openSession.isPending} onClick={() => openSession.mutate(sessionId)}>
                   {t.openSession}
@@ -46,6 +43,9 @@ export function StepDetails({ runId, path, actions }: StepDetailsProps) {
               {actions?.(step)}
             </div>
             <Failure error={openSession.error} />
+            {step.text !== undefined && <Value label={t.writing} value={step.text} />}
+            {status === 'done' && <Value label={t.output} value={step.value} />}
+            {step.input !== undefined && status !== 'waiting' && <Value label={t.input} value={step.input} />}
           </>
         )
       }}
