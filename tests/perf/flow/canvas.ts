@@ -9,6 +9,7 @@ import { range } from './shapes.ts'
 
 const CHAINS = 10
 const MOVES = 240
+const WAIT_MS = 120_000
 
 export async function dragFrames(size: number) {
   const dsh = await startDsh(['flow'], () => ({ text: 'word '.repeat(40), tokensPerSecond: 20, tokensPerChunk: 4 }))
@@ -20,6 +21,7 @@ export async function dragFrames(size: number) {
     const { id } = await flows.call('flow/put', { definition: flowOf(nodes, edges.join(' '), { name: 'Large' }) })
     await skipFirstRun(dsh)
     const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1440, height: 900 } })
+    page.setDefaultTimeout(WAIT_MS)
     await page.goto(dsh.url)
     await composerOf(page).waitFor()
     await (await openPage(page, 'Flow')).getByText('Large').click()
