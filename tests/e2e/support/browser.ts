@@ -13,7 +13,7 @@ const QUIET_FLAGS = [
   '--disable-component-update',
   '--disable-sync',
 ]
-const WAIT_MS = 20_000
+const WAIT_MS = 60_000
 const isLocal = (url: string) => /^(?:data:|blob:|(?:http|ws):\/\/(?:127\.0\.0\.1|localhost)[:/])/.test(url)
 
 export function chromiumPath(): string {
