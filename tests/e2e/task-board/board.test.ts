@@ -111,6 +111,8 @@ describe('a card', () => {
       status: 'failed',
       failure: { code: 'start', message: expect.stringContaining('no provider "nobody"') },
     })
+    expect(await board.call('flows')).toEqual([])
+    expect((await board.start(place, 'Hello', { flow: 'any' })).failure.message).toContain('Flow plugin is not installed')
     const gone = folderIn(dsh.folder)
     const card = await board.create(gone, 'Hello')
     rmSync(gone.path, { recursive: true })
@@ -198,6 +200,7 @@ describe('a card', () => {
     const found = async filter =>
       (await board.call('column', { status: 'initialized', ...filter })).items.map(({ id }) => id)
     expect(await found({})).toEqual([second.id, first.id])
+    expect((await board.call('folders')).used).toEqual([place.path])
     for (const filter of [{ search: 'page 登录' }, { search: '%' }, { search: `#${first.id}` }, { only: 'manual' }])
       expect(await found(filter)).toEqual([first.id])
     for (const filter of [{ search: 'login' }, { cwd: place.path }, { only: 'agent' }])

@@ -74,6 +74,9 @@ it('adds, lists, shows, starts, rejects and approves at a running DSH', async ()
   })
   expect((await atHost(['approve', '2'])).code).toBe(0)
   expect((await atHost(['list', '--json'])).json).toMatchObject([{ status: 'initialized' }, { status: 'completed' }])
+  expect((await atHost(['list', '--search', 'write'])).stdout).toMatch(
+    /^#2 +agent +completed \(merged\) +Write b +\(project-\w+\)\n$/,
+  )
   const file = cli.write('board.json', (await atHost(['export'])).stdout)
   expect((await atHost(['import', file, '--json'])).json).toMatchObject({ added: 0, known: 2 })
 })

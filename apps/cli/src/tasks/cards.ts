@@ -6,7 +6,7 @@ import { type ModelRef, parseModelName, TASK_IMAGE_TYPES, TASK_STATUSES, WorksEr
 import { folderName, oneLine } from '@dsh-works/task-board/text'
 import { hostCommand } from '../host.ts'
 import { repeatable } from '../input.ts'
-import { note, print, printJson, printTable } from '../output.ts'
+import { note, print, printJson } from '../output.ts'
 import { allPages, assertPerson, type Board, cardId, requestRound, showOutcome, withBoard } from './board.ts'
 import { showCard, standingOf } from './report.ts'
 
@@ -78,15 +78,12 @@ export const listCommand = () =>
         const cards = await allPages(range => board('taskBoard/list', { ...filter, ...range }))
         if (options.json) return printJson(cards)
         if (cards.length === 0) return note('No cards.')
-        const rows = cards.map(card => [
-          `#${card.id}`,
-          standingOf(card),
-          card.kind,
-          folderName(card.cwd ?? ''),
-          oneLine(card.title, 60),
-        ])
-        const head = ['Card', 'Status', 'Kind', 'Folder', 'Title']
-        printTable([head, ...rows])
+        for (const card of cards) {
+          const folder = card.cwd ? `  (${folderName(card.cwd)})` : ''
+          print(
+            `${`#${card.id}`.padEnd(7)}${card.kind.padEnd(8)}${standingOf(card).padEnd(23)} ${oneLine(card.title, 80)}${folder}`,
+          )
+        }
       }),
     )
 

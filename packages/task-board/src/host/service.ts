@@ -12,7 +12,6 @@ import {
   service,
 } from '@dsh-works/kit/host'
 import type { Repository, TaskBoardApi } from '../api.ts'
-import { oneLine } from '../domain/text.ts'
 import { Actions } from './actions.ts'
 import type { Board } from './board.ts'
 import { cleanFields, createCard, editCard } from './editing.ts'
@@ -25,8 +24,6 @@ import { addTools } from './tools.ts'
 import { exportBoard, importBoard, workspacesOf } from './transfer.ts'
 
 export { migrations } from './store/migrations.ts'
-
-const FAILURE_ON_FACE_LENGTH = 300
 
 export function start(host: PluginHost): RunningPlugin<TaskBoardApi> {
   const { ctx, store, passive } = host
@@ -67,15 +64,14 @@ export function start(host: PluginHost): RunningPlugin<TaskBoardApi> {
       return queue
     },
     'taskBoard/column': query => {
-      const { total, items } = views.page(query, 'column')
-      const faces = items.map(card => ({
-        ...card,
-        failure: card.failure && { ...card.failure, message: oneLine(card.failure.message, FAILURE_ON_FACE_LENGTH) },
-        blockers: card.status === 'initialized' ? cards.blockers(card) : [],
-      }))
-      return { total, items: faces }
+      const { total, items } = views.column(query)
+      const isWaiting = query.status === 'initialized'
+      return {
+        total,
+        items: items.map(face => Object.assign(face, { blockers: isWaiting ? cards.blockers(face) : [] })),
+      }
     },
-    'taskBoard/list': query => views.page(query, 'age'),
+    'taskBoard/list': query => views.list(query),
     'taskBoard/get': ({ id }) => {
       const card = cards.get(id)
       return { ...card, prerequisites: cards.prerequisites(card) }

@@ -90,7 +90,7 @@ export function addTools(board: Board): void {
       offset: z.int().nonnegative().default(0),
     }),
     run: query => {
-      const { total, items } = board.views.page({ ...query, only: 'all', limit: LISTED_CARDS }, 'age')
+      const { total, items } = board.views.list({ ...query, only: 'all', limit: LISTED_CARDS })
       const cards = items.map(({ id, title, kind, status, queued, dependsOn, cwd }) => ({
         id,
         title,

@@ -1,19 +1,27 @@
 /** Cards, one row each. Every write goes through here, and tells the views that it changes. */
-import { type TaskCard, WorksError } from '@dsh-works/core'
+import { TaskCard, WorksError } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
-import type { Prerequisite } from '../../api.ts'
+import type * as z from 'zod'
+import { CardFace, type Prerequisite } from '../../api.ts'
 import { stateAsPrerequisite } from '../../domain/dependencies.ts'
-import { foldText } from '../../domain/text.ts'
+import { foldText, oneLine } from '../../domain/text.ts'
 import { type Action, needsPerson, REFUSALS, transition } from '../../domain/transitions.ts'
 
 export const cardOf = ({ body }: { body: string }) => JSON.parse(body) as TaskCard
 
-const DERIVED = ['kind', 'status', 'queued', 'archived', 'attention', 'done', 'cwd', 'search', 'body']
+const DERIVED = ['kind', 'status', 'queued', 'archived', 'attention', 'done', 'cwd', 'face', 'search', 'body']
+const FAILURE_ON_FACE_LENGTH = 300
+
+/** Stored apart from the body, so that a column never reads the long texts. */
+const StoredFace = CardFace.omit({ blockers: true }).extend({ dependsOn: TaskCard.shape.dependsOn })
+export type StoredFace = z.infer<typeof StoredFace>
 
 function derivedOf(card: TaskCard) {
   const flags = [card.queued, card.archived, needsPerson(card), stateAsPrerequisite(card) === 'done'].map(Number)
   const search = foldText([card.title, card.prompt, ...card.criteria].join('\n'))
-  return [card.kind, card.status, ...flags, card.cwd ?? null, search, JSON.stringify(card)]
+  const failure = card.failure && { ...card.failure, message: oneLine(card.failure.message, FAILURE_ON_FACE_LENGTH) }
+  const face = JSON.stringify(StoredFace.parse({ ...card, failure }))
+  return [card.kind, card.status, ...flags, card.cwd ?? null, face, search, JSON.stringify(card)]
 }
 
 export class CardStore {
@@ -110,14 +118,14 @@ export class CardStore {
     this.store.touch('board', `card:${id}`, `column:${status}`)
   }
 
-  prerequisites({ dependsOn }: TaskCard): Prerequisite[] {
+  prerequisites({ dependsOn }: Pick<TaskCard, 'dependsOn'>): Prerequisite[] {
     return dependsOn.map(id => {
       const card = this.find(id)
       return { id, title: card?.title ?? '', state: card ? stateAsPrerequisite(card) : 'deleted' }
     })
   }
 
-  blockers(card: TaskCard): Prerequisite[] {
+  blockers(card: Pick<TaskCard, 'dependsOn'>): Prerequisite[] {
     return this.prerequisites(card).filter(({ state }) => state !== 'done')
   }
 

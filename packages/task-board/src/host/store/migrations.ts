@@ -14,6 +14,7 @@ export const migrations = [
      attention INTEGER NOT NULL,
      done INTEGER NOT NULL,
      cwd TEXT,
+     face TEXT NOT NULL,
      search TEXT NOT NULL,
      body TEXT NOT NULL
    ) STRICT;

@@ -3,7 +3,7 @@ import { TASK_STATUSES, type TaskCard, type TaskStatus } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
 import type { CardFilter } from '../../api.ts'
 import { foldText } from '../../domain/text.ts'
-import { cardOf } from './cards.ts'
+import { cardOf, type StoredFace } from './cards.ts'
 
 const ONLY: Record<CardFilter['only'], string> = {
   all: 'archived = 0',
@@ -13,10 +13,7 @@ const ONLY: Record<CardFilter['only'], string> = {
   archived: 'archived = 1',
 }
 
-const ORDERS = { column: 'queued DESC, rank', age: 'id' }
-
-const HAS_EVERY_WORD = `NOT EXISTS (SELECT 1 FROM json_each(?) AS word
-  WHERE NOT instr(search, word.value) AND ltrim(word.value, '#') != CAST(cards.id AS TEXT))`
+const COLUMN_ORDER = 'queued DESC, rank'
 
 const IS_QUEUED = "archived = 0 AND status = 'initialized' AND queued = 1"
 
@@ -29,21 +26,13 @@ export class CardViews {
     this.store = store
   }
 
-  page({ only, status, cwd, search, offset, limit }: Query, order: keyof typeof ORDERS) {
-    const words = foldText(search).split(/\s+/).filter(Boolean)
-    const conditions = Object.entries({
-      'status = ?': status,
-      'cwd = ?': cwd,
-      [HAS_EVERY_WORD]: words.length > 0 ? JSON.stringify(words) : undefined,
-    }).filter(([, value]) => value !== undefined)
-    const where = [ONLY[only], ...conditions.map(([sql]) => sql)].join(' AND ')
-    const values = conditions.map(([, value]) => value!)
-    // The inner query sorts numbers, not bodies.
-    const ids = `SELECT id FROM cards WHERE ${where} ORDER BY ${ORDERS[order]} LIMIT ? OFFSET ?`
-    const sql = `SELECT body FROM cards WHERE id IN (${ids}) ORDER BY ${ORDERS[order]}`
-    const items = this.store.all<{ body: string }>(sql, ...values, limit, offset).map(cardOf)
-    const isWhole = offset === 0 && items.length < limit
-    return { total: isWhole ? items.length : this.count(where, ...values), items }
+  column(query: Query) {
+    return this.page<StoredFace>(query, 'face', COLUMN_ORDER)
+  }
+
+  /** Whole cards, oldest first. */
+  list(query: Query) {
+    return this.page<TaskCard>(query, 'body', 'id')
   }
 
   /** All cards after this number, archived ones too. */
@@ -75,15 +64,41 @@ export class CardViews {
          AND (?1 IS NULL OR id IN (SELECT value FROM json_each(?1)))
          AND NOT EXISTS (SELECT 1 FROM prerequisites LEFT JOIN cards AS needed ON needed.id = needs
                          WHERE card = cards.id AND needed.done IS NOT 1)
-       ORDER BY ${ORDERS.column} LIMIT 1`,
+       ORDER BY ${COLUMN_ORDER} LIMIT 1`,
       among ? JSON.stringify(Array.from(among, Number)) : null,
     )
     return row && { id: String(row.id), isFront: row.rank < 0 }
   }
 
   folders(): string[] {
-    const sql = 'SELECT DISTINCT cwd FROM cards WHERE cwd IS NOT NULL ORDER BY cwd'
+    // Leaps through the index from one folder to the next, where DISTINCT would read every card's entry.
+    const sql = `WITH RECURSIVE leap (folder) AS (
+        SELECT min(cwd) FROM cards
+        UNION ALL SELECT (SELECT min(cwd) FROM cards WHERE cwd > folder) FROM leap WHERE folder IS NOT NULL
+      ) SELECT folder AS cwd FROM leap WHERE folder IS NOT NULL`
     return this.store.all<{ cwd: string }>(sql).map(row => row.cwd)
+  }
+
+  private page<Item>({ only, status, cwd, search, offset, limit }: Query, part: 'face' | 'body', order: string) {
+    const conditions = [ONLY[only]]
+    const values: string[] = []
+    const narrow = (sql: string, ...given: string[]) => {
+      conditions.push(sql)
+      values.push(...given)
+    }
+    if (status) narrow('status = ?', status)
+    if (cwd) narrow('cwd = ?', cwd)
+    for (const word of foldText(search).match(/\S+/g) ?? [])
+      narrow('(instr(search, ?) OR +id = CAST(? AS INTEGER))', word, /^#?(\d+)$/.exec(word)?.[1] ?? '0')
+    const where = conditions.join(' AND ')
+    // The inner query sorts numbers, not texts.
+    const ids = `SELECT id FROM cards WHERE ${where} ORDER BY ${order} LIMIT ? OFFSET ?`
+    const sql = `SELECT ${part} AS json FROM cards WHERE id IN (${ids}) ORDER BY ${order}`
+    const items = this.store
+      .all<{ json: string }>(sql, ...values, limit, offset)
+      .map(row => JSON.parse(row.json) as Item)
+    const isWhole = offset === 0 && items.length < limit
+    return { total: isWhole ? items.length : this.count(where, ...values), items }
   }
 
   private count(where: string, ...values: string[]): number {
