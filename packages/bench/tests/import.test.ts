@@ -234,9 +234,9 @@ describe('a mapping that settles what the rows cannot', () => {
 
   it('builds the prompt from a template, and never reads a cell as one', () => {
     const text = 'name,topic,answer\n{{ topic }},tea,7'
-    expect(casesIn('a.csv', text, { template: '{{ name }} on {{ topic | upper }}' })).toMatchObject([
-      { prompt: '{{ topic }} on TEA', checks: [{ type: 'number', value: 7 }] },
-    ])
+    expect(casesIn('a.csv', text, { template: '{{ name }} on {{ topic | upper }}', expected: 'answer' })).toMatchObject(
+      [{ prompt: '{{ topic }} on TEA', checks: [{ type: 'number', value: 7 }] }],
+    )
     expect(() => casesIn('a.csv', text, { template: '{{ nome }}' })).toThrow(/line 2: .*no column "nome"/)
   })
 })

@@ -55,7 +55,9 @@ async function pickModel(page: Page, picker: string, search: string) {
 }
 
 const pickFile = (view: Locator, { filename, text }: { filename: string; text: string | Buffer }) =>
-  view.locator('input[type=file]').setInputFiles({ name: filename, mimeType: 'text/plain', buffer: Buffer.from(text) })
+  view
+    .locator('input[type=file][multiple]')
+    .setInputFiles({ name: filename, mimeType: 'text/plain', buffer: Buffer.from(text) })
 
 const field = (within: Locator, label: string) => within.getByLabel(label, { exact: true })
 const tableRows = (view: Locator, name: string) => view.getByRole('region', { name }).locator('tbody tr')
@@ -296,7 +298,7 @@ describe('inside DSH', () => {
       },
       suiteFile([{ ...numberCases(1)[0], agent: { folder: 'project' } }], 'Dropped').text,
     )
-    await button(page, /^Import a file/).dispatchEvent('drop', { dataTransfer })
+    await button(page, /^Import files/).dispatchEvent('drop', { dataTransfer })
     await button(page.getByRole('dialog'), 'Import').click()
     await expectText(page.locator('[data-plugin-view]')).toContain('Give the folder that this suite needs.')
     await page.getByLabel('Folder', { exact: true }).fill(dsh.folder)

@@ -1,6 +1,7 @@
 /** Bench in the browser: a page from the sidebar, and the same view beside Chat. */
 import { addChatView, addPage, definePlugin } from '@dsh-works/kit/client'
 import { BenchView } from './BenchView.tsx'
+import editor from './styles/editor.css'
 import frame from './styles/frame.css'
 import results from './styles/results.css'
 import run from './styles/run.css'
@@ -12,7 +13,7 @@ const place = { id: 'dsh-works-bench', order: 20, title: TITLE, View: BenchView 
 
 export const { inject, apply } = definePlugin({
   name: '@dsh-works/bench',
-  css: frame + setup + run + verdict + results,
+  css: frame + editor + setup + run + verdict + results,
   watch: 'benchmark/watch',
   setup(plugin) {
     addPage(plugin, { ...place, icon: 'M1.75 14.25h12.5M2.75 14V8.25h3.5M6.25 14V2.25h3.5V14M9.75 5.75h3.5V14' })

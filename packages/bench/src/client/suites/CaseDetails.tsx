@@ -23,6 +23,9 @@ export function CaseInputs({ item }: { item: RenderedCase }) {
   return (
     <div className="dw-stack">
       {item.system && <Quote label={t.system} text={item.system} />}
+      {item.history?.map(({ role, content }, index) => (
+        <Quote key={index} label={t.earlier[role]} text={content} />
+      ))}
       <Quote label={t.prompt} text={item.prompt} />
       {item.rubric && <Quote label={t.rubric} text={item.rubric} />}
       {item.reference && <Quote label={t.reference} text={item.reference} />}

@@ -1,19 +1,36 @@
-/** Shows what a file would become, and lets its columns be assigned differently, before it is stored. */
-import { Button, Dialog, Failure, Loaded, Notice, TextField, useToast } from '@dsh-works/kit/client'
+/** Shows what a file would become, asks for the files that it names, and lets its columns be assigned, before it is stored. */
+import { BENCH_LIMITS } from '@dsh-works/core'
+import { decodeFile } from '@dsh-works/kit'
+import { Button, Dialog, Failure, Loaded, Notice, SelectField, TextField, useToast } from '@dsh-works/kit/client'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useId, useState } from 'react'
-import type { FieldMapping, ImportPreview, SuiteFile } from '../../api.ts'
-import { useAction, useCall } from '../hooks.ts'
+import type { FieldMapping, ImportPreview } from '../../api.ts'
+import { supplySiblings } from '../../domain/import/supply.ts'
+import { useAction, useCall, useSettled } from '../hooks.ts'
 import { useSuiteText } from '../text/suites.ts'
 import { useExpectations } from './CaseDetails.tsx'
+import { Flag } from './editor/Fields.tsx'
+import { FilePicker } from './FilePicker.tsx'
 import { MappingFields } from './MappingFields.tsx'
+import { candidatesIn, findPicked, type Picked } from './picked.ts'
 
-function Preview({ preview: { problem, warnings, sample, suite } }: { preview: ImportPreview }) {
+function Preview({ preview: { problem, missing, warnings, sample, suite } }: { preview: ImportPreview }) {
   const t = useSuiteText()
   const expected = useExpectations()
   return (
     <>
-      {problem && <Notice tone="error">{problem}</Notice>}
+      {missing ? (
+        <Notice tone="warning">
+          <p>{t.missingFiles}</p>
+          <ul className="dwb-missing">
+            {missing.map(path => (
+              <li key={path}>{path}</li>
+            ))}
+          </ul>
+        </Notice>
+      ) : (
+        problem && <Notice tone="error">{problem}</Notice>
+      )}
       {warnings.length > 0 && (
         <Notice tone="warning">
           {warnings.map((warning, index) => (
@@ -38,6 +55,7 @@ function Preview({ preview: { problem, warnings, sample, suite } }: { preview: I
                 <td>
                   <pre>
                     {item.system && <small>{`${t.system}: ${item.system}\n`}</small>}
+                    {item.history && <small>{`${t.history}: ${item.history.length}\n`}</small>}
                     {item.prompt}
                   </pre>
                 </td>
@@ -53,26 +71,58 @@ function Preview({ preview: { problem, warnings, sample, suite } }: { preview: I
   )
 }
 
-interface ImportDialogProps {
-  file: Pick<SuiteFile, 'filename' | 'text'>
-  onImported(suiteId: string): void
-  onClose(): void
+interface Choices {
+  main: string | undefined
+  mapping?: FieldMapping
+  partial?: boolean
 }
 
-export function ImportDialog({ file, onImported, onClose }: ImportDialogProps) {
+/** Gives the file with the siblings that it names, read from those at hand, and its preview. */
+function usePreview(picked: Picked, added: { files: Picked; version: number }, choices: Choices) {
   const t = useSuiteText()
   const call = useCall()
-  const toast = useToast()
-  const [name, setName] = useState('')
-  const [mapping, setMapping] = useState<FieldMapping>()
-  // The dialog's id stands for the file in the key, which is hashed on every render.
+  const settled = useSettled(choices)
+  const { main, mapping, partial } = settled
+  // The dialog's id stands for the files in the key, which is hashed on every render.
   const query = useQuery({
-    queryKey: [null, useId(), mapping],
-    queryFn: ({ signal }) => call('benchmark.suites/preview', { ...file, mapping }, signal),
+    queryKey: [null, useId(), added.version, settled],
+    async queryFn({ signal }) {
+      if (main === undefined) throw new Error(t.nothingToImport)
+      let bytes = 0
+      async function read([path, file]: [string, File]): Promise<[string, string]> {
+        if ((bytes += file.size) > BENCH_LIMITS.fileBytes)
+          throw new Error(t.tooLarge(path, BENCH_LIMITS.fileBytes / 2 ** 20))
+        return [path, decodeFile(new Uint8Array(await file.arrayBuffer()), path)]
+      }
+      const file = picked.get(main)!
+      const [filename, text] = await read([file.name, file])
+      return supplySiblings(
+        { filename, text, mapping, partial },
+        sent => call('benchmark.suites/preview', sent, signal),
+        wanted => Promise.all(findPicked(picked, added.files, main, wanted).map(read)),
+      )
+    },
     placeholderData: keepPreviousData,
     staleTime: Infinity,
     gcTime: 0,
   })
+  return { query, isCurrent: settled === choices && !query.isPlaceholderData }
+}
+
+interface ImportDialogProps {
+  picked: Picked
+  onImported(suiteId: string): void
+  onClose(): void
+}
+
+export function ImportDialog({ picked, onImported, onClose }: ImportDialogProps) {
+  const t = useSuiteText()
+  const toast = useToast()
+  const [candidates] = useState(() => candidatesIn(picked))
+  const [name, setName] = useState('')
+  const [choices, choose] = useState<Choices>({ main: candidates[0] })
+  const [added, setAdded] = useState({ files: new Map() as Picked, version: 0 })
+  const { query, isCurrent } = usePreview(picked, added, choices)
   const action = useAction('benchmark.suites/import', ({ suite }) => {
     toast({ text: t.importedCases(suite.name, suite.cases) })
     onImported(suite.id)
@@ -81,36 +131,67 @@ export function ImportDialog({ file, onImported, onClose }: ImportDialogProps) {
   const confirm = (
     <Button
       variant="primary"
-      disabled={!query.data?.suite || query.isPlaceholderData}
+      disabled={!query.data?.preview.suite || !isCurrent}
       busy={action.isPending}
-      onClick={() => action.mutate({ ...file, mapping, name: name.trim() || undefined })}
+      onClick={() => action.mutate({ ...query.data!.file, name: name.trim() || undefined })}
     >
       {t.import}
     </Button>
   )
   return (
-    <Dialog title={t.importTitle(file.filename)} size="large" onClose={onClose} actions={confirm}>
+    <Dialog
+      title={t.importTitle(choices.main?.replace(/.*\//, '') ?? '')}
+      size="large"
+      onClose={onClose}
+      actions={confirm}
+    >
       <Failure error={action.error} />
+      {candidates.length > 1 && (
+        <SelectField
+          label={t.mainFile}
+          options={candidates.map(id => ({ id, name: id }))}
+          value={choices.main!}
+          onChange={main => choose({ main })}
+        />
+      )}
       <Loaded query={query}>
-        {preview => (
+        {({ preview }) => (
           <>
-            <div className="dwb-fields">
-              <TextField
-                label={t.name}
-                placeholder={preview.suite?.name}
-                maxLength={200}
-                value={name}
-                onChange={setName}
-              />
-              {preview.table && (
-                <MappingFields
-                  columns={preview.table.columns}
-                  mapping={mapping ?? preview.table.mapping}
-                  onChange={setMapping}
+            {!preview.missing && (
+              <div className="dwb-fields">
+                <TextField
+                  label={t.name}
+                  placeholder={preview.suite?.name}
+                  maxLength={200}
+                  value={name}
+                  onChange={setName}
                 />
-              )}
-            </div>
+                {preview.table && (
+                  <MappingFields
+                    table={preview.table}
+                    mapping={choices.mapping ?? preview.table.mapping ?? {}}
+                    onChange={mapping => choose({ ...choices, mapping })}
+                  />
+                )}
+              </div>
+            )}
+            {Boolean(preview.partialCases) && (
+              <Flag
+                label={t.partial(preview.partialCases!)}
+                checked={choices.partial === true}
+                onChange={partial => choose({ ...choices, partial })}
+              />
+            )}
             <Preview preview={preview} />
+            {preview.missing && (
+              <FilePicker
+                label={t.addFiles}
+                hint={t.addFilesHint}
+                onPick={more =>
+                  setAdded(({ files, version }) => ({ files: new Map([...files, ...more]), version: version + 1 }))
+                }
+              />
+            )}
           </>
         )}
       </Loaded>

@@ -1,30 +1,59 @@
 /** Which column of a file holds what. */
-import { SelectField } from '@dsh-works/kit/client'
-import type { FieldMapping } from '../../api.ts'
+import { SelectField, TextArea } from '@dsh-works/kit/client'
+import type { FieldMapping, ImportPreview } from '../../api.ts'
 import { useSuiteText } from '../text/suites.ts'
 
+/** Stands for the template among the columns, none of which has this name. */
+const TEMPLATE = '\0'
+
 interface MappingFieldsProps {
-  columns: string[]
-  /** Absent when no column could be guessed to be the prompt. */
-  mapping: FieldMapping | undefined
+  table: NonNullable<ImportPreview['table']>
+  mapping: FieldMapping
   onChange(mapping: FieldMapping): void
 }
 
-export function MappingFields({ columns, mapping, onChange }: MappingFieldsProps) {
+export function MappingFields({ table: { columns, holdsTests }, mapping, onChange }: MappingFieldsProps) {
   const t = useSuiteText()
   const none = { id: '', name: t.none }
   const options = columns.filter(Boolean).map(column => ({ id: column, name: column }))
+  const source = mapping.template === undefined ? (mapping.prompt ?? '') : TEMPLATE
+  const starter = mapping.prompt === undefined ? '' : `{{ ${mapping.prompt} }}`
   const prompt = (
     <SelectField
       label={t.fields.prompt}
-      options={mapping ? options : [none, ...options]}
-      value={mapping?.prompt ?? ''}
-      onChange={column => onChange({ ...mapping, prompt: column })}
+      options={[...(source ? [] : [none]), ...options, { id: TEMPLATE, name: t.fromTemplate }]}
+      value={source}
+      onChange={id =>
+        onChange({
+          ...mapping,
+          ...(id === TEMPLATE ? { prompt: undefined, template: starter } : { prompt: id, template: undefined }),
+        })
+      }
     />
   )
-  if (!mapping) return <>{prompt}</>
+  const template = mapping.template !== undefined && (
+    <TextArea
+      label={t.fields.template}
+      hint={columns
+        .slice(0, 20)
+        .map(column => `{{ ${column} }}`)
+        .join(', ')}
+      value={mapping.template}
+      onChange={text => onChange({ ...mapping, template: text })}
+    />
+  )
+  if (!source || holdsTests)
+    return (
+      <>
+        {prompt}
+        {template}
+      </>
+    )
 
-  const optional = (field: 'expected' | 'check' | 'id' | 'system' | 'context', offered = [none, ...options]) => (
+  const optional = (
+    field: Exclude<keyof FieldMapping, 'prompt' | 'template' | 'choices'>,
+    offered = [none, ...options],
+  ) => (
     <SelectField
       label={t.fields[field]}
       options={offered}
@@ -32,19 +61,24 @@ export function MappingFields({ columns, mapping, onChange }: MappingFieldsProps
       onChange={value => onChange({ ...mapping, [field]: value || undefined })}
     />
   )
-  const checks = Object.entries(t.checkKinds).map(([id, name]) => ({ id, name }))
+  const automaticOr = (names: Record<string, string>) =>
+    Object.entries({ '': t.automatic, ...names }).map(([id, name]) => ({ id, name }))
   const choices = mapping.choices ?? []
 
   function toggleChoice(column: string): void {
     const next = choices.includes(column) ? choices.filter(other => other !== column) : [...choices, column]
-    onChange({ ...mapping!, choices: next.length > 0 ? next : undefined })
+    onChange({ ...mapping, choices: next.length > 0 ? next : undefined })
   }
 
   return (
     <>
       {prompt}
       {optional('expected')}
-      {optional('check', [{ id: '', name: t.automatic }, ...checks])}
+      {optional('check', automaticOr(t.checkKinds))}
+      {choices.length > 0 && optional('answerAs', automaticOr(t.answerForms))}
+      {(mapping.check ?? 'number') === 'number' &&
+        choices.length === 0 &&
+        optional('decimalMark', automaticOr({ '.': '1,234.5', ',': '1.234,5' }))}
       {optional('id')}
       {optional('system')}
       {optional('context')}
@@ -57,6 +91,7 @@ export function MappingFields({ columns, mapping, onChange }: MappingFieldsProps
           </label>
         ))}
       </fieldset>
+      {template}
     </>
   )
 }

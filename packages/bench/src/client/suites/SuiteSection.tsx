@@ -1,13 +1,27 @@
 /** The choice of suite, and what can be done with the chosen one. */
-import { Badge, Button, Confirm, Dialog, ExportMenu, PagedList } from '@dsh-works/kit/client'
+import {
+  Badge,
+  Button,
+  Confirm,
+  Dialog,
+  ExportMenu,
+  Failure,
+  Icon,
+  PagedList,
+  useStoredState,
+} from '@dsh-works/kit/client'
 import { useId, useState } from 'react'
 import type { SuiteSummary } from '../../api.ts'
 import { useAction, useCall, useQueryOf } from '../hooks.ts'
 import { Section } from '../parts.tsx'
 import { useText } from '../text/common.ts'
+import { useEditorText } from '../text/editor.ts'
 import { useSuiteText, useSuiteWords } from '../text/suites.ts'
 import { CaseItem } from './CaseDetails.tsx'
-import { ImportButton } from './ImportButton.tsx'
+import { SuiteEditor } from './editor/SuiteEditor.tsx'
+import { FilePicker } from './FilePicker.tsx'
+import { ImportDialog } from './ImportDialog.tsx'
+import type { Picked } from './picked.ts'
 
 function CasesDialog({ suite, onClose }: { suite: SuiteSummary; onClose(): void }) {
   const t = useText()
@@ -46,7 +60,8 @@ function DeleteSuite({ suite, onClose }: { suite: SuiteSummary; onClose(): void 
   )
 }
 
-function SuiteActions({ suite }: { suite: SuiteSummary }) {
+function SuiteActions({ suite, onEdit, onDuplicate }: { suite: SuiteSummary; onEdit(): void; onDuplicate(): void }) {
+  const editor = useEditorText()
   const t = useSuiteText()
   const common = useText()
   const call = useCall()
@@ -56,6 +71,14 @@ function SuiteActions({ suite }: { suite: SuiteSummary }) {
     <>
       <Button small icon="list" onClick={() => setDialog('cases')}>
         {t.viewCases}
+      </Button>
+      {!suite.builtIn && (
+        <Button small icon="sliders" onClick={onEdit}>
+          {editor.edit}
+        </Button>
+      )}
+      <Button small icon="copy" onClick={onDuplicate}>
+        {editor.duplicate}
       </Button>
       <ExportMenu
         formats={{ json: 'JSON', yaml: 'YAML' }}
@@ -82,9 +105,30 @@ export function SuiteSection({ suites, chosen, onChoose }: SuiteSectionProps) {
   const t = useSuiteText()
   const common = useText()
   const wordsOf = useSuiteWords()
+  const editor = useEditorText()
   const group = useId()
+  const [picked, setPicked] = useState<Picked>()
+  const [editing, setEditing] = useStoredState<{ id?: string }>('dsh-works:bench:editing:1', {})
+  const edited = suites.find(({ id }) => id === editing.id)
+  const creating = useAction('benchmark.suites/create', ({ id }) => {
+    onChoose(id)
+    setEditing({ id })
+  })
+  const create = (request: Parameters<typeof creating.mutate>[0]) => creating.isPending || creating.mutate(request)
+  const duplicate = (suite: SuiteSummary) => {
+    const { name, description } = wordsOf(suite)
+    create({ copyOf: suite.id, name: editor.copyName(name.slice(0, 190)), description })
+  }
+  const actions = chosen && (
+    <SuiteActions
+      key={chosen.id}
+      suite={chosen}
+      onEdit={() => setEditing({ id: chosen.id })}
+      onDuplicate={() => duplicate(chosen)}
+    />
+  )
   return (
-    <Section title={t.suite} aside={chosen && <SuiteActions key={chosen.id} suite={chosen} />}>
+    <Section title={t.suite} aside={actions}>
       <div className="dwb-suites" role="radiogroup" aria-label={t.suite}>
         {suites.map(suite => {
           const { name, description } = wordsOf(suite)
@@ -102,7 +146,15 @@ export function SuiteSection({ suites, chosen, onChoose }: SuiteSectionProps) {
           )
         })}
       </div>
-      <ImportButton onImported={onChoose} />
+      <FilePicker label={t.importFile} hint={t.importHint} onPick={setPicked}>
+        <button type="button" className="dwb-drop" onClick={() => create({ name: editor.newSuite })}>
+          <Icon name="plus" />
+          {editor.newSuite}
+        </button>
+      </FilePicker>
+      <Failure error={creating.error} />
+      {picked && <ImportDialog picked={picked} onImported={onChoose} onClose={() => setPicked(undefined)} />}
+      {edited && <SuiteEditor key={edited.id} suite={edited} onClose={() => setEditing({})} />}
     </Section>
   )
 }

@@ -112,7 +112,11 @@ export function rightOptions(
     return { id, name, positions, misfits }
   })
   const fromZero = readings.find(({ id }) => id === FROM_ZERO.id)
-  if (fromZero?.misfits.length === 0 && MMLU_COLUMNS.every(name => columns.includes(name))) return fromZero.positions
+  if (
+    fromZero?.misfits.length === 0 &&
+    MMLU_COLUMNS.every(name => columns.some(column => column.toLowerCase() === name))
+  )
+    return fromZero.positions
   const [best, ...others] = readings.toSorted((a, b) => a.misfits.length - b.misfits.length)
   const [misfit] = best!.misfits
   if (misfit) {

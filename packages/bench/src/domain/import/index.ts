@@ -46,11 +46,7 @@ function layoutOf(table: Table, given: FieldMapping = {}): ImportPreview['table'
     const prompt = guessPromptVariable(columns)
     return { columns, holdsTests: true, mapping: isWhole || prompt === undefined ? given : { prompt, ...given } }
   }
-  const guess = guessMapping(table)
-  // A template alone settles the prompt, and leaves the rest to the guess.
-  if (Object.keys(given).join() === 'template')
-    return { columns: table.columns, mapping: { ...guess, prompt: undefined, context: undefined, ...given } }
-  return { columns: table.columns, mapping: isWhole ? given : { ...guess, ...given } }
+  return { columns: table.columns, mapping: isWhole ? given : { ...guessMapping(table), ...given } }
 }
 
 /** One file on its way in. It keeps what a preview shows even when the import fails. */

@@ -178,6 +178,9 @@ class Rendering {
   #set({ targets, value }: Node): void {
     if (!value) throw unsupported('a "set" block')
     const result = this.#value(value as Node)
+    if (result === undefined && targets.some(target => this.#value(target) !== undefined)) {
+      throw unsupported('setting a variable back to undefined')
+    }
     for (const { value: name } of targets)
       (this.#scopeOf(String(name)) ?? this.#scopes.at(-1)!).set(String(name), result)
   }
