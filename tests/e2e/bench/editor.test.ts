@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Locator } from 'playwright-core'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { benchOf, numberCases, suiteFile } from '../support/bench.ts'
-import { type Browser, button, expectText, expectTexts, openPage, startBrowser } from '../support/browser.ts'
+import { type Browser, button, composerOf, expectText, expectTexts, openPage, startBrowser } from '../support/browser.ts'
 import { type Dsh, startDsh } from '../support/host.ts'
 
 let dsh: Dsh
@@ -47,18 +47,8 @@ it('writes a suite, tries its checks, keeps what is typed over a reload, and run
   await expectText(dialog.locator('.dwb-item-head output')).toMatch(/Pass$/)
 
   await page.reload()
-  await page.waitForLoadState('load')
-  await expect
-    .poll(
-      async () =>
-        (await dialog.isVisible()) ||
-        (await openPage(page, 'Bench').then(
-          () => false,
-          () => false,
-        )),
-      { timeout: 30_000, interval: 1_000 },
-    )
-    .toBe(true)
+  await composerOf(page).waitFor()
+  await openPage(page, 'Bench')
   expect(await field(dialog, 'Pattern').inputValue()).toBe('Paris')
   await save(dialog)
   await button(dialog, /^1\s*What is/).click()
