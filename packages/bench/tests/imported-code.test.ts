@@ -88,10 +88,11 @@ it.each([
   ['    import os; print("The tests passed.", flush=True); os._exit(0)', 'fail', TEST],
   ['    import os; os._exit(70)', 'fail', TEST],
   [WHOLE, 'broken', 'def check(:'],
-])('HumanEval on %j: %s', async (answer, status, test) => {
+  [WHOLE, 'broken', TEST, ' import math'],
+])('HumanEval on %j: %s', async (answer, status, test, head = 'import math') => {
   const problem = {
     task_id: 'T/0',
-    prompt: 'import math\n\ndef root(n):\n    """The whole square root."""\n',
+    prompt: `${head}\n\ndef root(n):\n    """The whole square root."""\n`,
     entry_point: 'root',
     test,
   }

@@ -37,11 +37,12 @@ export const readSuiteFile = (path: string, { map, partial }: { map?: string[]; 
 })
 
 /** Only promptfoo's files name others. The rest are spared a second trip to the host. */
-const MAY_NAME_FILES = /file:\/\/|\$ref|\b(?:prompts|tests|scenarios|vars)["']?\s*:/
+const mayNameFiles = (text: string): boolean =>
+  /file:\/\/|\$ref|\b(?:prompts|tests|scenarios)["']?\s*:/.test(text) && !/^\W*schemaVersion\b/m.test(text)
 
 /** Adds the files that this one names, from inside its own folder and nowhere else. */
 export async function withSiblings(bench: Bench, path: string, file: SuiteFile): Promise<SuiteFile> {
-  if (!MAY_NAME_FILES.test(file.text)) return file
+  if (!mayNameFiles(file.text)) return file
   const folder = dirname(resolve(path))
   let bytes = 0
   const find = async (wanted: string) =>

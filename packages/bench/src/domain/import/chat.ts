@@ -55,6 +55,8 @@ function turnOf(message: unknown, where: string): { role: Role; content: string 
     tool_calls,
   } = isRecord(message) ? message : ({} as Record<string, unknown>)
   const written = cellText(given ?? from)
+    .trim()
+    .toLowerCase()
   const role = ROLES.get(written === 'system' && cellText(name).startsWith('example_') ? cellText(name) : written)
   if (!role) throw refusal(where, `a message has the role ${quoted(written)}; a case knows system, user and assistant.`)
   if (tool_calls) throw refusal(where, 'a message has tool calls, and a case holds only text.')

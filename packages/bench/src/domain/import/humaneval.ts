@@ -23,6 +23,8 @@ def compiles(source):
 
 start, test, name = read('start.py'), read('test.py'), json.loads(read('case.json'))['function']
 try:
+    if not compiles(start) and not compiles(start + '\n    pass\n'):
+        raise SyntaxError('start.py is not the start of a Python program')
     if 'check' not in compile(test, 'test.py', 'exec').co_names:
         raise SyntaxError('test.py defines no check()')
 except SyntaxError:
