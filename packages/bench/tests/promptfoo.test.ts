@@ -149,6 +149,7 @@ describe('assertions', () => {
     [{ assert: [{ type: 'javascript', value: 'context.providerResponse.cost' }] }, 'context.providerResponse'],
     [{ assert: [{ type: 'llm-rubric', value: 'a', transform: 'output.trim()' }] }, 'transformed answer'],
     [{ threshold: 0.5, assert: [{ type: 'javascript', value: '0.7' }] }, '"threshold"'],
+    [{ assert: [{ type: 'python', value: '1', threshold: 'high' }] }, 'threshold is not a number'],
     [{ assertScoringFunction: 'file://score.js' }, '"assertScoringFunction"'],
   ])('keeps a mark for %j, and names it', (test, name) => {
     const { cases, told } = imported({ tests: [test] })

@@ -111,6 +111,7 @@ function convert(assertion: Fields, context: TestContext, isInSet: boolean): Che
   const negate = String(assertion.type).startsWith('not-') || undefined
   const type = String(assertion.type).replace(/^not-/, '')
   const transforms = [...context.transforms, ...(transform === undefined ? [] : [textOf(transform)])]
+  if (threshold !== undefined && !Number.isFinite(threshold)) throw new Error('its threshold is not a number')
   if (type === 'javascript' || type === 'python') {
     return scripts.assertion(type, textOf(source.resolve(value)), transforms, { threshold, negate, config })
   }
