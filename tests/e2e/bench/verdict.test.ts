@@ -227,7 +227,7 @@ describe('in the browser', () => {
 
     await expectTexts(region('Verdict').getByRole('listitem')).toEqual([
       expect.stringMatching(
-        /alpha against B Twin Too close to call Level on the checks\..*unlikely to separate them\.$/,
+        /alpha against B Twin Too close to call Level on the checks\..*The gap is too small to say/,
       ),
       expect.stringMatching(
         /alpha is better than C messages\/beta Better 75\.0 points ahead .* 9 and lower on 0 of 12 cases \(p = 0\.012\)\.$/,

@@ -115,11 +115,9 @@ async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: 
     draft = { ...draft, checks: done.checks }
   }
   if (saidNothing(attempt, draft)) return { ...draft, checks: testCase.checks.map(() => ({ status: 'unreadable' })) }
+  const evidence = { output: draft.output, latencyMs: draft.latencyMs, truncated: draft.stoppedBy === 'tokens' }
   try {
-    return {
-      ...draft,
-      checks: draft.checks ?? (await runChecks(testCase, { output: draft.output, latencyMs: draft.latencyMs })),
-    }
+    return { ...draft, checks: draft.checks ?? (await runChecks(testCase, evidence)) }
   } catch (error) {
     return uncheckable(draft, messageOf(error))
   }

@@ -75,7 +75,8 @@ async function act(ctx: Context, action: Action, signal: AbortSignal): Promise<A
     const run = (command: string, timeoutMs: number) =>
       runCommand(ctx, { command, timeoutMs, cwd: workspace.path, stdin: output, jobId, signal })
     const { latencyMs } = answer ?? action
-    const evidence = { output, latencyMs, toolCalls: answer?.toolCalls ?? [], workspace, run }
+    const truncated = answer?.stoppedBy === 'tokens'
+    const evidence = { output, latencyMs, truncated, toolCalls: answer?.toolCalls ?? [], workspace, run }
     return { answer, checks: await runChecks(testCase, evidence) }
   } catch (error) {
     signal.throwIfAborted()

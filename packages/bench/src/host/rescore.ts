@@ -29,7 +29,7 @@ async function sessionChecks({ before, after }: Change, stored: BenchmarkResult)
     check.type === 'command' ||
     (check.type === 'tool-call' && check.expect !== undefined && toolCalls.some(call => isClipped(call.arguments)))
   const earlier = new Map(before.checks.map((check, at) => [demandOf(check, before), stored.checks?.[at]]))
-  const evidence = { output, toolCalls, latencyMs }
+  const evidence = { output, toolCalls, latencyMs, truncated: stored.stoppedBy === 'tokens' }
   const remade = await runChecks({ ...after, checks: after.checks.filter(check => !isGone(check)) }, evidence)
   const checks = after.checks.map(check => (isGone(check) ? earlier.get(demandOf(check, after)) : remade.shift()))
   return checks.every(check => check !== undefined) ? checks : undefined

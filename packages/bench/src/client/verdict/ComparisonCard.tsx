@@ -25,7 +25,7 @@ export function ComparisonCard({ a, b, comparison }: { a: ReactNode; b: ReactNod
         {b}
       </div>
       <Badge tone={TONES[verdict]}>{t.badges[verdict]}</Badge>
-      <small>{evidence.filter(Boolean).join(' ')}</small>
+      <small>{evidence.filter(Boolean).join(t.betweenSentences)}</small>
     </div>
   )
 }

@@ -28,7 +28,7 @@ export const formatGap = (difference: number): string => formatPoints(Math.abs(d
 export const formatP = (pValue: number): string =>
   pValue < 0.001 ? 'p < 0.001' : `p = ${(Math.ceil(pValue * 1000) / 1000).toFixed(3)}`
 
-/** What a suite would need to settle it. More than a suite may hold is as good as never. */
+/** What a suite would need to settle it. A number beyond what a suite may hold is of no use. */
 export const casesToSettle = ({ moreCases }: Comparison): number | undefined =>
   moreCases !== null && moreCases <= BENCH_LIMITS.cases ? moreCases : undefined
 
@@ -45,7 +45,7 @@ export function comparisonLine(a: string, b: string, comparison: Comparison): st
     verdict === 'too-close' &&
       (more
         ? `If the gap is real, about ${counted(more, 'more case')} would settle it.`
-        : 'More cases are unlikely to separate them.'),
+        : 'The gap is too small to say how many more cases would settle it.'),
   ]
     .filter(Boolean)
     .join(' ')
