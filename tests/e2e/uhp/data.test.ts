@@ -108,6 +108,12 @@ describe('files', () => {
     expect(uhp.requestsFor(unseen)[0].prompt).toContain('"dot.png" (an image, which you cannot see)')
   })
 
+  it("past a task's limit stay in the workspace, with a warning", async () => {
+    const response = await api.run(play(bash('for n in $(seq 1002); do echo $n > $n; done'), 'Done.'))
+    expect(citationsOf(response)).toHaveLength(1_000)
+    expect(response.metadata.warnings).toEqual([expect.stringMatching(/^2 changed files/)])
+  })
+
   it('past the limit are refused, and leave nothing', async () => {
     const uploads = () => readdirSync(join(uhp.dsh.home, 'works/uhp/uploads'))
     const before = uploads()

@@ -106,6 +106,7 @@ describe('skills', () => {
   it('are whole folders that the agent and its subagents can use, and that survive a rename', async () => {
     const harness = await api.harness({ skills: [{ name: 'Vault Manual', files }] })
     await api.ok('PUT', pathOf(harness), { ...(await api.get(pathOf(harness))), name: 'Renamed' })
+    expect(await api.refusal('PUT', pathOf(harness), '')).toBe('400 invalid_input')
     expect((await api.get(`${pathOf(harness)}/skills/Vault Manual/files`)).files).toEqual(files)
     const load = tool('skill', { name: 'vault-manual' })
     const runScript = ({ turns }) =>
@@ -146,6 +147,11 @@ describe('skills', () => {
       expect(await api.refusal('POST', '/harnesses', { base: 'dsh', skills })).toBe('400 invalid_input')
     },
   )
+})
+
+it('refuses a SKILL.md that is not text when the harness is saved', async () => {
+  const skills = [{ name: 'bad', files: [{ path: 'SKILL.md', content_b64: '//5hAA==' }] }]
+  expect(await api.refusal('POST', '/harnesses', { base: 'dsh', skills })).toBe('400 invalid_input')
 })
 
 describe('MCP servers', () => {
@@ -224,6 +230,7 @@ describe('a starting point', () => {
       git('commit', '-m', text)
     }
     writeFileSync(join(folder, 'app.txt'), 'unsaved')
+    execFileSync('mkfifo', [join(folder, '.git/pipe')])
   })
 
   it.each([

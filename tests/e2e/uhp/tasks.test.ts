@@ -169,6 +169,16 @@ describe('a session', () => {
     ])
   })
 
+  it('has an agent only while a task runs', async () => {
+    const agents = async () => (await uhp.dsh.callHost('host.describe')).attachedSessions
+    const held = gate()
+    const { id } = await uhp.begin(play(delegate(play('Helped.')), held.step), {}, 2)
+    const during = await agents()
+    held.open()
+    await api.ended(id)
+    expect([during, await agents()]).toEqual([1, 0])
+  })
+
   it('runs one task at a time, beside other sessions, and stays with its harness', async () => {
     const held = gate()
     const running = await uhp.begin(play(held.step))

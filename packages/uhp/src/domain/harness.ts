@@ -1,4 +1,5 @@
 /** A harness's configuration: what may be written, and how it reads back. */
+import { decodeFile } from '@dsh-works/kit'
 import * as z from 'zod'
 import { isPlainPath } from './file-names.ts'
 import { MANIFEST, MAX_SECONDS, MAX_SKILL_FILES, MAX_STEPS } from './limits.ts'
@@ -20,6 +21,18 @@ function collides(paths: string[]): boolean {
   return files.size < paths.length || [...files].some(isBelowFile)
 }
 
+function isText(base64: string): boolean {
+  try {
+    decodeFile(
+      Uint8Array.from(atob(base64), letter => letter.charCodeAt(0)),
+      MANIFEST,
+    )
+    return true
+  } catch {
+    return false
+  }
+}
+
 const SkillFile = z
   .object({
     path: z
@@ -30,6 +43,7 @@ const SkillFile = z
     content_b64: z.base64().optional(),
   })
   .refine(file => (file.content === undefined) !== (file.content_b64 === undefined), 'give content or content_b64')
+  .refine(({ path, content_b64 = '' }) => path !== MANIFEST || isText(content_b64), `${MANIFEST} is not UTF-8 text`)
 export type SkillFile = z.infer<typeof SkillFile>
 
 export const Skill = z

@@ -24,6 +24,9 @@ export const MAX_WORKSPACE_FILES = 200_000
 export const MAX_ARCHIVE_BYTES = 4_000 * MB
 export const MAX_ARCHIVE_FILES = 65_000
 
+/** Of a file that is being copied or sent. */
+export const CHUNK_BYTES = MB / 2
+
 export const MAX_HARNESSES = 1_000
 export const MAX_SKILL_FILES = 1_000
 /** The one file that a skill must have. */

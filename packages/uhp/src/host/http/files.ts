@@ -10,7 +10,7 @@ import { create as contentDisposition } from 'content-disposition'
 import { getMimeType } from 'hono/utils/mime'
 import { invalid, notFound, Refusal, tooLarge } from '../../domain/errors.ts'
 import { safeName } from '../../domain/file-names.ts'
-import { MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, MAX_UPLOAD_BYTES } from '../../domain/limits.ts'
+import { CHUNK_BYTES, MAX_ARCHIVE_BYTES, MAX_ARCHIVE_FILES, MAX_UPLOAD_BYTES } from '../../domain/limits.ts'
 import { containerOf, newId, seconds } from '../../domain/wire.ts'
 import { uploadsFolder } from '../folders.ts'
 import type { FileRecord } from '../stores/files.ts'
@@ -67,6 +67,8 @@ async function receive(call: Call, path: string): Promise<{ filename: string; by
   }
 }
 
+const read = (path: string) => createReadStream(path, { highWaterMark: CHUNK_BYTES })
+
 function download({ env: { outgoing } }: Call, filename: string, content: Readable, bytes?: number): Response {
   const type = TEXT_TYPES[filename.split('.').at(-1)!] ?? getMimeType(filename) ?? 'application/octet-stream'
   outgoing.writeHead(200, {
@@ -89,7 +91,7 @@ async function* zip(entries: { name: string; path: string }[]): AsyncIterable<Ui
   for (const { name, path } of entries) {
     const entry = new ZipPassThrough(name)
     archive.add(entry)
-    for await (const chunk of createReadStream(path)) {
+    for await (const chunk of read(path)) {
       entry.push(chunk)
       yield* ready.splice(0)
     }
@@ -102,8 +104,7 @@ async function* zip(entries: { name: string; path: string }[]): AsyncIterable<Ui
 export function addFileRoutes(app: App, server: Server): void {
   const { data, files } = server
   const ownFile = (call: Call) => files.get(call.req.param('file')!, call.var.client)
-  const send = (call: Call, file: FileRecord) =>
-    download(call, file.filename, createReadStream(files.pathOf(file)), file.bytes)
+  const send = (call: Call, file: FileRecord) => download(call, file.filename, read(files.pathOf(file)), file.bytes)
 
   function artifact(call: Call): FileRecord {
     const file = ownFile(call)

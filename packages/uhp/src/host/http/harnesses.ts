@@ -23,7 +23,8 @@ function modelsOf(catalog: Catalog, chosen?: string) {
 /** `known` is the base of the harness that is being replaced. */
 async function readConfig(call: Call, known?: string): Promise<HarnessConfig> {
   const body = await readJson(call)
-  const base = body.base ?? known
+  // An empty body, as a failed export leaves, must not wipe a harness.
+  const base = body.base ?? (Object.keys(body).length > 0 && known)
   if (typeof base !== 'string') throw invalid('base', `expected "${BASE}"`)
   if (base !== BASE) {
     throw new Refusal('unsupported_base', `The only base here is "${BASE}".`, {

@@ -32,14 +32,15 @@ export async function settleOrphan(host: Host, { id, sessionId, isCancelled }: R
 const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 })
 
 export async function eraseSession({ ctx, data, sessions }: Host, session: SessionRecord): Promise<void> {
-  // DSH cannot delete a session. It is taken out of the sidebar, which DSH refuses for one that it never stored.
-  await ctx
-    .get('workspaceRegistry')
-    ?.archiveSession(session.dshId as SessionId)
-    .catch(() => {})
   for (const { id, logFolder } of sessions.agents(session.id)) {
-    // DSH still writes to the log of a session that a person has open.
+    // DSH cannot delete a session, and still writes to the log of one that a person has open.
     if (logFolder && !ctx.get('agents')?.get(id as SessionId)) await remove(logFolder)
+    // It refuses to archive one that it never stored.
+    else
+      await ctx
+        .get('workspaceRegistry')
+        ?.archiveSession(id as SessionId)
+        .catch(() => {})
   }
   const { root, workspace } = sessionFolders(data, session)
   await Promise.all([root, workspace, draftOf(workspace)].map(remove))

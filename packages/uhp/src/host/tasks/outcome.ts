@@ -49,7 +49,5 @@ export function logged(error: unknown): { correlation_id: string } {
   return { correlation_id: id }
 }
 
-export const crashed = (error: unknown): Outcome =>
-  failed(
-    taskError('harness_error', "The server could not run the task. The cause is in the host's log.", logged(error)),
-  )
+export const crashed = (error: unknown, what = 'The server could not run the task.'): Outcome =>
+  failed(taskError('harness_error', `${what} The cause is in the host's log.`, logged(error)))

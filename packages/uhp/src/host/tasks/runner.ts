@@ -100,7 +100,8 @@ export class Runner {
       this.askToCancel(running.id)
       await this.result(running.id).catch(() => {})
     }
-    await eraseSession(this.host, session)
+    // It is unreadable either way, and the next start tries again.
+    await eraseSession(this.host, session).catch(logged)
   }
 
   /** Ends, as failed, the tasks of hosts that died. None is run again: it may have had side effects. */

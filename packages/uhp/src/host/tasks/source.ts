@@ -1,7 +1,7 @@
 /** Makes a session's workspace: empty, or from the folder or commit that its harness names. */
 import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { cp, mkdir, realpath, rename, rm, stat } from 'node:fs/promises'
+import { cp, lstat, mkdir, realpath, rename, rm, stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
 import { promisify } from 'node:util'
 import { WorksError } from '@dsh-works/core'
@@ -36,8 +36,11 @@ export async function assertSource(ctx: Context, { folder, ref }: Source): Promi
 
 async function fill(target: string, { folder, ref }: Source, signal: AbortSignal): Promise<void> {
   if (!ref) {
+    // A socket or a pipe, as a running program may keep there, cannot be copied.
+    const filter = async (path: string) =>
+      !signal.aborted && lstat(path).then(info => !info.isSocket() && !info.isFIFO())
     // Resolved, a relative link would point back into the user's folder.
-    await cp(await realpath(folder), target, { recursive: true, verbatimSymlinks: true, filter: () => !signal.aborted })
+    await cp(await realpath(folder), target, { recursive: true, verbatimSymlinks: true, filter })
     return signal.throwIfAborted()
   }
   // A repository of its own, unlike a worktree, lies wholly where the sandbox lets the agent write.

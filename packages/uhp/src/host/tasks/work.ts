@@ -15,7 +15,7 @@ import type { Host } from '../stores/index.ts'
 import { takeBaseline } from './artifacts.ts'
 import { type Input, placeInputs } from './inputs.ts'
 import type { Connection } from './mcp.ts'
-import { type Outcome, outcomeOf, STOPPED } from './outcome.ts'
+import { crashed, type Outcome, outcomeOf, STOPPED } from './outcome.ts'
 import { installSkills } from './skills.ts'
 import { ensureWorkspace } from './source.ts'
 import type { Task } from './task.ts'
@@ -103,7 +103,12 @@ export async function work(host: Host, task: Task, plan: Plan): Promise<Outcome>
   const { ctx, sessions } = host
   const { session, signal } = task
   const folders = sessionFolders(host.data, session)
-  await ensureWorkspace(folders.workspace, plan.harness.source, signal)
+  try {
+    await ensureWorkspace(folders.workspace, plan.harness.source, signal)
+  } catch (error) {
+    signal.throwIfAborted()
+    return crashed(error, "The workspace could not be made: the harness's starting folder or git ref may be gone.")
+  }
   // Spliced, so that their bytes are not held for as long as the task runs.
   const prompt = await placeInputs(folders.workspace, plan.prompt, plan.inputs.splice(0), text => task.warn(text))
   const [skills] = await Promise.all([installSkills(folders.skills, plan.skills.splice(0)), takeBaseline(folders)])
