@@ -75,8 +75,15 @@ export const taskError = (code: 'harness_error' | 'provider_error', message: str
 })
 
 const MAX_MESSAGE_CHARS = 500
-const ADDRESS =
-  /\b[a-z][a-z\d+]*:\/\/\S+|\[[\da-f:]+\](?::\d+)?|\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|\b(?:[a-z\d-]+\.)+[a-z]{2,}\b(?::\d+)?|\b[a-z][\w-]*:\d{2,5}\b|(?<=ENOTFOUND |EAI_AGAIN )\S+/gi
+const ADDRESS_SHAPES = [
+  /\b[a-z][a-z\d+]*:\/\/\S+/,
+  /\[[\da-f:]+\](?::\d+)?/,
+  /\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?/,
+  /\b(?:[a-z\d-]+\.)+[a-z]{2,}\b(?::\d+)?/,
+  /\b[a-z][\w-]*:\d{2,5}\b/,
+  /(?<=ENOTFOUND |EAI_AGAIN )\S+/,
+]
+const ADDRESS = new RegExp(ADDRESS_SHAPES.map(shape => shape.source).join('|'), 'gi')
 
 /** A provider's own words, without addresses or a stack. Keys and paths are the redactor's job. */
 export const withoutAddresses = (message: string): string =>
