@@ -33,6 +33,7 @@ export const CardInFile = TaskCard.omit({ ...LOCAL, ...DERIVED }).extend({
 export type CardInFile = z.infer<typeof CardInFile>
 
 const BoardFile = z.object({
+  schemaVersion: z.literal(BOARD_FORMAT.schemaVersion),
   queue: QueueSettings.optional(),
   repositories: z.array(z.object({ folder: z.string(), settings: RepositorySettings })).default([]),
   cards: z.array(CardInFile),
@@ -56,7 +57,7 @@ export function readBoardFile(text: string): BoardFile {
   const document = readDocument(text, 'board.json') as Partial<Record<keyof typeof BOARD_FORMAT, unknown>> | null
   if (document?.format !== BOARD_FORMAT.format)
     throw new WorksError('invalid', 'This file is not an export of a task board.')
-  if (document.schemaVersion !== BOARD_FORMAT.schemaVersion) {
+  if (Number(document.schemaVersion) > BOARD_FORMAT.schemaVersion) {
     throw new WorksError(
       'invalid',
       `This export has schema version ${document.schemaVersion}, which needs a newer plugin.`,
