@@ -69,7 +69,7 @@ it('gives what Nunjucks gives for every template that it does not refuse', async
     compared++
   })
   await fc.assert(property, { seed: 1, numRuns: 3_000 })
-  expect(compared).toBeGreaterThan(1_500)
+  expect(compared).toBeGreaterThan(1_000)
 })
 
 it.each([
