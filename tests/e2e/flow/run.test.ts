@@ -354,4 +354,17 @@ describe('stopping and crashing', () => {
       expect((await flows.rested(asking)).outputs).toEqual({ out: 'edited' })
     },
   )
+
+  // Last, since it leaves a passive host.
+  it("leaves a dead host's run alone in a passive host, until it is asked to resume it", async () => {
+    const { id } = await flows.start(flowOf({ a: 'a', b: 'hang', out: OUTPUT }, 'a>b b>out'))
+    await expect.poll(flows.prompts).toEqual(['a', 'hang'])
+    await dsh.stop('SIGKILL')
+    dsh.model.script = () => 'resumed'
+    dsh.boot.passive = true
+    await dsh.start()
+    expect([(await flows.call('flow.runs/get', { id })).status, flows.prompts()]).toEqual(['running', ['a', 'hang']])
+    await flows.call('flow.runs/resume', { id })
+    expect([(await flows.rested({ id })).outputs, flows.prompts()]).toEqual([{ out: 'resumed' }, ['a', 'hang', 'hang']])
+  })
 })

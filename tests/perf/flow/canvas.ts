@@ -12,7 +12,7 @@ const MOVES = 240
 const WAIT_MS = 120_000
 
 export async function dragFrames(size: number) {
-  const dsh = await startDsh(['flow'], () => ({ text: 'word '.repeat(40), tokensPerSecond: 20, tokensPerChunk: 4 }))
+  const dsh = await startDsh(['flow'], () => ({ text: 'word '.repeat(160), tokensPerSecond: 20, tokensPerChunk: 4 }))
   const browser = await chromium.launch({ executablePath: chromiumPath(), args: ['--disable-gpu'] })
   try {
     const flows = flowsOf(dsh)
