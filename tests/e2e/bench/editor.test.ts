@@ -94,7 +94,7 @@ it('finds a case among 10,000, and never saves over what another editor saved', 
 it('gives a copy of a built-in suite no right to run commands', async () => {
   const { view, dialog } = await openBench()
   await view.getByRole('radio', { name: /^Coding/ }).check()
-  await button(view, 'Duplicate').click()
+  await button(view, 'Make a copy').click()
   await field(dialog, 'Title').fill('Changed')
   await save(dialog)
   const { results } = await bench.run((await newest()).id)

@@ -58,7 +58,7 @@ export class SuiteStore {
 
   /** Reads and writes in one transaction, so `change` sees what any other host has saved. */
   change(id: string, change: (suite: BenchmarkSuite) => BenchmarkSuite): SuiteSummary {
-    if (isBuiltIn(id)) throw new WorksError('conflict', 'A built-in suite cannot be changed. Duplicate it first.')
+    if (isBuiltIn(id)) throw new WorksError('conflict', 'A built-in suite cannot be changed. Make a copy first.')
     return this.store.durably(() => this.write(id, change(this.get(id))))
   }
 

@@ -78,7 +78,7 @@ function SuiteActions({ suite, onEdit, onDuplicate }: { suite: SuiteSummary; onE
         </Button>
       )}
       <Button small icon="copy" onClick={onDuplicate}>
-        {editor.duplicate}
+        {editor.copySuite}
       </Button>
       <ExportMenu
         formats={{ json: 'JSON', yaml: 'YAML' }}
