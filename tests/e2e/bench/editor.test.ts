@@ -3,7 +3,15 @@ import { join } from 'node:path'
 import type { Locator } from 'playwright-core'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { benchOf, numberCases, suiteFile } from '../support/bench.ts'
-import { type Browser, button, composerOf, expectText, expectTexts, openPage, startBrowser } from '../support/browser.ts'
+import {
+  type Browser,
+  button,
+  composerOf,
+  expectText,
+  expectTexts,
+  openPage,
+  startBrowser,
+} from '../support/browser.ts'
 import { type Dsh, startDsh } from '../support/host.ts'
 
 let dsh: Dsh
