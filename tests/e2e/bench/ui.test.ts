@@ -229,7 +229,8 @@ describe('what a person must allow', () => {
     const cases = [{ id: 'a', prompt: 'Say 1', checkerFiles, checks: [{ type: 'command', command: 'node check.mjs' }] }]
     const { view, dialog } = await openBench()
     await pickFile(view, { filename: 'latin1.csv', text: Buffer.from('question\ncaf\xe9', 'latin1') })
-    await expectText(view.getByRole('alert')).toContain('latin1.csv is not UTF-8')
+    await expectText(dialog.getByRole('alert')).toContain('latin1.csv is not UTF-8')
+    await button(dialog, 'Cancel').click()
     await pickFile(view, suiteFile(cases, 'Scripts'))
     await button(dialog, 'Import').click()
     await view.getByRole('radio', { name: /^Scripts/, checked: true }).waitFor()
