@@ -17,7 +17,7 @@ export interface FlowTask {
   flowId: string
   /** The current one by default. */
   revision?: number
-  /** Becomes `input.text`, and the value of the Input node's first text field. */
+  /** The value of the Input node's first text field, or `input.text` if it declares none. */
   text: string
   cwd: string
   /** Serves the nodes that name no model. */
@@ -42,7 +42,7 @@ export interface FlowAnswer {
 export interface FlowService {
   list(): Promise<FlowName[]>
   /** Refuses a flow that is invalid or has unauthorised commands; if `unattended`, also one that waits for a person. */
-  describe(flowId: string, use: { unattended: boolean }): Promise<FlowFacts>
+  describe(flowId: string, use: Pick<FlowTask, 'unattended' | 'model'>): Promise<FlowFacts>
   run(task: FlowTask): Promise<FlowAnswer>
 }
 

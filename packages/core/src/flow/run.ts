@@ -28,6 +28,8 @@ export const FlowRun = z.object({
   permission: FlowPermission,
   /** Its sessions never wait for a person. */
   unattended: z.boolean(),
+  /** Another plugin started it and waits for it, so it is cancelled, not resumed, after a crash. */
+  lent: z.boolean().optional(),
   /** Serves the nodes that name none. */
   model: z.string().optional(),
   tokenCap: z.int().optional(),

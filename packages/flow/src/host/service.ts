@@ -14,6 +14,7 @@ import { addToChat } from './chat.ts'
 import { exportFlow, exportRun } from './export.ts'
 import { FlowStore } from './flow-store.ts'
 import { addBundle, bundleOf, fileOf, readFlowFile } from './library.ts'
+import { flowService } from './offer.ts'
 import { placeOf } from './place.ts'
 import { Planner } from './planner.ts'
 import { RunStore } from './run-store.ts'
@@ -127,6 +128,7 @@ export function start(host: PluginHost): RunningPlugin<FlowApi> {
   const inChat = addToChat(ctx, { flows, runFlow, draft: (bundle, over) => add(bundle, { origin: 'agent', over }) })
   return {
     handlers,
+    service: flowService({ store, flows, runs, planner, runner }),
     stop() {
       for (const withdraw of inChat) withdraw()
       return runner.stop()

@@ -115,7 +115,7 @@ export class Actions {
       if (!card.cwd) return 'The card has no working directory. Edit it to choose one.'
       await existingFolder(card.branch?.repository ?? card.cwd)
       await targetOf(this.board.ctx, card)
-      if (card.flow) await usableFlow(this.board.ctx, card.flow)
+      if (card.flow) await usableFlow(this.board.ctx, card)
       return undefined
     } catch (error) {
       return messageOf(error)

@@ -8,17 +8,17 @@ import type { Worker } from './worker.ts'
 /** Throws the reason when the flow cannot run. */
 export async function usableFlow(
   ctx: Context,
-  flowId: string,
+  card: TaskCard,
 ): Promise<{ flows: FlowService; name: string; revision: number }> {
   const flows = await pluginService(ctx, 'flow')
   if (!flows) throw new WorksError('invalid', 'The card runs a flow, and the Flow plugin is not installed.')
-  return { flows, ...(await flows.describe(flowId, { unattended: false })) }
+  return { flows, ...(await flows.describe(card.flow!, { unattended: false, model: card.model })) }
 }
 
 /** Each turn is a run of its own, so a later one gets the round's first prompt again. */
 export async function flowWorker({ ctx, history }: Board, card: TaskCard, cwd: string): Promise<Worker> {
   const flowId = card.flow!
-  const { flows, name, revision } = await usableFlow(ctx, flowId)
+  const { flows, name, revision } = await usableFlow(ctx, card)
   const { provider, model: modelId } = await targetOf(ctx, card)
   const model = { provider, model: modelId }
   let first: string | undefined

@@ -81,7 +81,8 @@ export async function ask(ctx: Context, { run, show }: RunContext, call: AgentCa
     await work.begin({ jobId: id, sessionId: id })
     const permission = call.readOnly ? 'read-only' : run.permission
     const title = `${run.name} · ${path}`
-    const session = await openSession(ctx, { id, title, cwd: run.cwd, target, system, permission })
+    const hidden = run.lent && run.unattended
+    const session = await openSession(ctx, { id, title, cwd: run.cwd, target, system, permission, hidden })
     return converse(call, async prompt => {
       let counted = NO_USAGE
       const count = (total = NO_USAGE) => {
