@@ -12,6 +12,12 @@ export type FailureCode =
   | 'internal'
 
 export class WorksError extends Error {
+  /** By name, since each plugin bundles its own copy of this class and may catch another's. */
+  static override [Symbol.hasInstance](value: unknown): value is WorksError {
+    return value instanceof Error && value.name === 'WorksError'
+  }
+
+  override readonly name = 'WorksError'
   readonly code: FailureCode
 
   constructor(code: FailureCode, message: string) {

@@ -12,7 +12,9 @@ async function flows(ctx: Context): Promise<FlowService> {
 /** Fixes the flow's revision for the whole run, and notes its models, which the judge must differ from. */
 export async function pinFlow(ctx: Context, target: RunTarget): Promise<RunTarget> {
   if (!target.flow) return target
-  const { id, name, revision, models } = await (await flows(ctx)).describe(target.flow.id, { unattended: true, model: target })
+  const { id, name, revision, models } = await (
+    await flows(ctx)
+  ).describe(target.flow.id, { unattended: true, model: target })
   const unused = (['reasoningEffort', 'temperature', 'systemPrompt', 'preset'] as const).find(
     setting => setting in target,
   )

@@ -1,6 +1,14 @@
 /** What Flow offers to other plugins: a stored flow as something that answers a text. */
 import { crc32 } from 'node:zlib'
-import { type FlowBundle, type FlowService, isFlowRunOver, modelName, NO_USAGE, parseModelName, WorksError } from '@dsh-works/core'
+import {
+  type FlowBundle,
+  type FlowService,
+  isFlowRunOver,
+  modelName,
+  NO_USAGE,
+  parseModelName,
+  WorksError,
+} from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
 import { fitInput } from '../domain/nodes/input.ts'
 import type { FlowStore } from './flow-store.ts'
@@ -66,7 +74,8 @@ export function flowService({ store, flows, runs, planner, runner }: Parts): Flo
       let bundle = snapshots.get(`${flowId} ${task.revision}`)
       if (!bundle) {
         const { id, revision } = await describe(flowId, task)
-        if (revision !== (task.revision ?? revision)) return { text: '', failure: 'The flow has been changed since this work began.' }
+        if (revision !== (task.revision ?? revision))
+          return { text: '', failure: 'The flow has been changed since this work began.' }
         bundle = snapshots.get(`${id} ${revision}`)!
       }
       // `describe` has seen to it that every command is authorised.
@@ -75,7 +84,7 @@ export function flowService({ store, flows, runs, planner, runner }: Parts): Flo
       signal.throwIfAborted()
       const { id } = runner.start({ ...planned, run: { ...planned.run, flowId, lent: true } })
       try {
-        for (let cursor: number | undefined; ; ) {
+        for (let cursor: number | undefined; ;) {
           ;({ cursor } = await store.watch(cursor, signal))
           signal.throwIfAborted()
           const record = runs.get(id)
@@ -86,7 +95,11 @@ export function flowService({ store, flows, runs, planner, runner }: Parts): Flo
             const failure = status === 'completed' ? undefined : (result.failure ?? `The flow was ${status}.`)
             return { text: textOf(outputs), usage: isReported ? usage : undefined, failure }
           }
-          const activity = record.steps.open().slice(0, 3).map(({ path }) => path).join(', ')
+          const activity = record.steps
+            .open()
+            .slice(0, 3)
+            .map(({ path }) => path)
+            .join(', ')
           onProgress?.({ activity, needsPerson: result.status === 'waiting' })
         }
       } finally {

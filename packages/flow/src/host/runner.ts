@@ -134,7 +134,9 @@ export class Runner {
     const isAbandoned = ({ run, owner: id }: RunRecord) =>
       id !== null && (id === owner.id ? !this.live.has(run.id) : !owner.isAlive(id))
     if (!isAbandoned(seen)) return
-    const record = this.runs.update(seen.run.id, now => isAbandoned(now) ? { owner: owner.id, run: now.run.lent ? { ...now.run, status: 'cancelling' } : now.run } : {})
+    const record = this.runs.update(seen.run.id, now =>
+      isAbandoned(now) ? { owner: owner.id, run: now.run.lent ? { ...now.run, status: 'cancelling' } : now.run } : {},
+    )
     if (record.owner === owner.id) this.launch(record)
   }
 
