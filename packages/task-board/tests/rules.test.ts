@@ -19,7 +19,7 @@ describe('findCycle', () => {
       expect(cycle[0]).toBe(cycle.at(-1))
       cycle.slice(1).forEach((id, index) => expect(needs(cycle[index])).toContain(id))
     })
-    fc.assert(property, { seed: 4, numRuns: 500 })
+    return fc.assert(property, { seed: 4, numRuns: 500 })
   })
 
   it('visits each card of a long, dense chain once', () => {

@@ -40,7 +40,7 @@ describe('Scrubber', () => {
       for (let at = 0; at < text.length; at += size) passed += scrubber.push(text.slice(at, at + size))
       return passed + scrubber.flush() === scrub(text)
     })
-    fc.assert(property, { ...seeded, numRuns: 100 })
+    return fc.assert(property, { ...seeded, numRuns: 100 })
   })
 
   it('passes on Chinese, which has no spaces, at once', () => {
@@ -72,7 +72,7 @@ describe('Output', () => {
         expect(built.reduce((sum, { citations }) => sum + citations, 0)).toBe(files.length)
       }
     })
-    fc.assert(property, seeded)
+    return fc.assert(property, seeded)
   })
 
   it.each([

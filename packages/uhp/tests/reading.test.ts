@@ -31,7 +31,7 @@ describe('file names', () => {
         path => posix.resolve('/in', path).startsWith('/in/') && win32.resolve('D:\\in', path).startsWith('D:\\in\\'),
       )
     })
-    fc.assert(property, seeded)
+    return fc.assert(property, seeded)
   })
 })
 
@@ -52,7 +52,7 @@ describe('a request', () => {
       ]
       return spellings.every(text => bytesOf(text).equals(bytes))
     })
-    fc.assert(property, seeded)
+    return fc.assert(property, seeded)
   })
 
   it.each(['a', 'aa=a', 'not base64!', 'https://example.invalid/a.pdf'])('refuses the file data %j', text => {

@@ -112,7 +112,9 @@ describe('a card', () => {
       failure: { code: 'start', message: expect.stringContaining('no provider "nobody"') },
     })
     expect(await board.call('flows')).toEqual([])
-    expect((await board.start(place, 'Hello', { flow: 'any' })).failure.message).toContain('Flow plugin is not installed')
+    expect((await board.start(place, 'Hello', { flow: 'any' })).failure.message).toContain(
+      'Flow plugin is not installed',
+    )
     const gone = folderIn(dsh.folder)
     const card = await board.create(gone, 'Hello')
     rmSync(gone.path, { recursive: true })
