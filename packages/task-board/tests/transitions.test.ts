@@ -38,7 +38,7 @@ it('lets a manual card go anywhere once its prerequisites are done', () => {
   expect(drops(true)).toEqual(['sameColumn', 'blocked', 'blocked', 'blocked', 'blocked'])
 })
 
-it('keeps its promises through any sequence of actions', () => {
+it('keeps its promises through any sequence of actions', async () => {
   const steps = fc.array(fc.tuple(fc.constantFrom(...ACTIONS), fc.boolean()), { minLength: 60, maxLength: 120 })
   const reached = new Set()
   const property = fc.property(fc.constantFrom('agent', 'manual'), steps, (kind, sequence) => {
@@ -61,6 +61,6 @@ it('keeps its promises through any sequence of actions', () => {
       card = next
     }
   })
-  return fc.assert(property, { seed: 4, numRuns: 300 })
+  await fc.assert(property, { seed: 4, numRuns: 300 })
   expect(reached.size).toBe(10)
 })
