@@ -17,6 +17,7 @@ import { type Plan, work } from './work.ts'
 
 const CHECKPOINT_MS = 500
 const POLL_MS = 200
+const STORE_AGAIN_MS = 2_000
 /** The protocol wants an answer to a cancel within a second, however long the agent takes to stop. */
 const CANCEL_WAIT_MS = 900
 
@@ -170,11 +171,18 @@ export class Runner {
       })),
     )
     Object.assign(head, outcome)
+    this.storeResult(task, saved.items)
+    task.end()
+  }
+
+  /** While the store fails, as on a full disk, the result is served from memory. Dropped, it would stay "in progress". */
+  private storeResult(task: Task, from: number, isFirstTry = true): void {
     try {
-      responses.finish(head, output.items, saved.items)
-    } finally {
-      this.tasks.delete(head.id)
-      task.end()
+      this.host.responses.finish(task.head, task.output.items, from)
+      this.tasks.delete(task.head.id)
+    } catch (error) {
+      if (isFirstTry) logged(error)
+      if (!this.isStopping) setTimeout(() => this.storeResult(task, from, false), STORE_AGAIN_MS).unref()
     }
   }
 }
