@@ -9,6 +9,8 @@ import { storeOf } from '../support/plugin-check.ts'
 import {
   bash,
   citationsOf,
+  eventsOf,
+  gate,
   HANG,
   play,
   resultsOf,
@@ -286,10 +288,18 @@ describe('the listener', () => {
   it('refuses an address off loopback without TLS, and a taken port, and goes on as it was', async () => {
     const port = Number(new URL(uhp.base).port)
     await uhp.call('uhp.listener/set', { enabled: true, host: '127.0.0.1', port })
+    const held = gate()
+    const waiting = await api.send('POST', '/responses', { input: play(held.step), stream: true })
     for (const host of ['0.0.0.0', '::', '127.0.0.1.example.invalid']) {
       await expect(uhp.call('uhp.listener/set', { enabled: true, host, port })).rejects.toThrow('needs TLS')
     }
     await expect(uhp.call('uhp.listener/lease', { host: '127.0.0.1', port })).rejects.toThrow('is taken')
+    const taken = Number(new URL(uhp.dsh.url).port)
+    await expect(uhp.call('uhp.listener/set', { enabled: true, host: '127.0.0.1', port: taken })).rejects.toThrow(
+      'is taken',
+    )
+    held.open()
+    expect((await Array.fromAsync(eventsOf(waiting))).at(-1).type).toBe('response.completed')
     expect((await api.run('Hi.')).status).toBe('completed')
   })
 

@@ -5,7 +5,7 @@ import * as z from 'zod'
 import { Address, GivenToken, type ListenerSettings, type ListenerState } from '../api.ts'
 import { DEFAULT_HOST, DEFAULT_PORT } from '../domain/limits.ts'
 import type { Server } from './http/context.ts'
-import type { Listener } from './http/listen.ts'
+import type { Listener, ListenOptions } from './http/listen.ts'
 
 const LEASE_MS = 30_000
 
@@ -50,7 +50,7 @@ export class Listeners {
       try {
         await this.openOwn(settings)
       } catch (error) {
-        await this.openOwn(this.settings()).catch((again: unknown) => (this.problem = messageOf(again)))
+        if (!this.own) await this.openOwn(this.settings()).catch((again: unknown) => (this.problem = messageOf(again)))
         throw error
       }
       store.durably(() => store.run('REPLACE INTO listener VALUES (1, ?)', JSON.stringify(settings)))
@@ -61,7 +61,7 @@ export class Listeners {
   lease(address: Address, token: string | undefined) {
     return this.inTurn(async () => {
       const id = randomUUID()
-      const listener = await this.open(address, token)
+      const listener = await this.open(address, { token })
       this.leases.set(id, { listener, expiry: setTimeout(() => void this.release(id), LEASE_MS) })
       return { id, url: listener.url, renewWithinMs: LEASE_MS }
     })
@@ -91,15 +91,21 @@ export class Listeners {
     return (this.recovery ??= this.server.runner.resume())
   }
 
-  private async open(address: Address, token?: string): Promise<Listener> {
+  private async open(address: Address, options: ListenOptions): Promise<Listener> {
     const [{ listen }] = await Promise.all([import('./http/listen.ts'), this.recover()])
-    return listen(this.server, address, token)
+    return listen(this.server, address, options)
   }
 
+  /** The earlier listener closes as late as it can, so that settings which are refused cut off no client. */
   private async openOwn(settings: ListenerSettings): Promise<void> {
-    await this.own?.close()
-    this.own = this.problem = undefined
-    if (settings.enabled) this.own = await this.open(settings)
+    const closeOwn = async () => {
+      await this.own?.close()
+      this.own = this.problem = undefined
+    }
+    const makeRoom = this.own?.port === settings.port ? closeOwn : undefined
+    const next = settings.enabled ? await this.open(settings, { makeRoom }) : undefined
+    await closeOwn()
+    this.own = next
   }
 
   /** For a profile with no web UI, and so no settings page. */
@@ -114,7 +120,7 @@ export class Listeners {
     } = parseOrRefuse(Environment, given, 'The environment')
     if (!token && this.server.tokens.list().length === 0)
       throw new WorksError('invalid', 'There is no token. Set UHP_TOKEN.')
-    const listener = await this.open({ host, port, tls: cert || key ? { cert, key } : undefined }, token)
+    const listener = await this.open({ host, port, tls: cert || key ? { cert, key } : undefined }, { token })
     this.leases.set(randomUUID(), { listener })
     console.log(`dsh-works: serving UHP at ${listener.url}/v1`)
   }

@@ -28,7 +28,15 @@ const HEADERS = new Map([
 
 export interface Listener {
   url: string
+  port: number
   close(): Promise<void>
+}
+
+export interface ListenOptions {
+  /** Accepted beside the stored ones. */
+  token?: string
+  /** Awaited when all that can be checked without the port has passed. */
+  makeRoom?(): Promise<void>
 }
 
 /** Another name may resolve to anything. */
@@ -47,7 +55,7 @@ async function secureServer(tls: NonNullable<Address['tls']>, handle: RequestLis
 export async function listen(
   server: Server,
   { port, tls, ...address }: Address,
-  givenToken?: string,
+  { token, makeRoom }: ListenOptions = {},
 ): Promise<Listener> {
   const host = address.host === 'localhost' ? '127.0.0.1' : address.host
   if (!tls && !isLoopback(host)) {
@@ -56,7 +64,7 @@ export async function listen(
       `${host} is not a loopback address, so it needs TLS. Give a certificate and its key.`,
     )
   }
-  const route = getRequestListener(createApp(server, givenToken).fetch, {
+  const route = getRequestListener(createApp(server, token).fetch, {
     // The process is DSH's, and its `Request` and `Response` stay as they are.
     overrideGlobalObjects: false,
     errorHandler: () => Response.json({ error: invalid(null, 'The request is malformed.').body }, { status: 400 }),
@@ -74,6 +82,7 @@ export async function listen(
   }
   const socket = tls ? await secureServer(tls, handle) : createServer(handle)
   socket.maxConnections = MAX_CONNECTIONS
+  await makeRoom?.()
   await once(socket.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
     const cause =
       error.code === 'EADDRINUSE' ? `Port ${port} is taken. Choose another.` : `Cannot listen there: ${error.message}`
@@ -82,8 +91,10 @@ export async function listen(
   // A failed accept, as when the process is out of files, must not end DSH.
   socket.on('error', error => console.error('dsh-works: UHP listener:', error))
 
+  const bound = (socket.address() as AddressInfo).port
   return {
-    url: `${tls ? 'https' : 'http'}://${isIPv6(host) ? `[${host}]` : host}:${(socket.address() as AddressInfo).port}`,
+    port: bound,
+    url: `${tls ? 'https' : 'http'}://${isIPv6(host) ? `[${host}]` : host}:${bound}`,
     async close() {
       const force = setTimeout(() => socket.closeAllConnections(), CLOSE_GRACE_MS)
       await new Promise(resolve => socket.close(resolve))
