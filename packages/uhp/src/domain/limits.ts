@@ -10,6 +10,8 @@ export const MAX_RUNNING_TASKS = 64
 export const MAX_CONNECTIONS = 1_024
 /** A client that neither sends nor takes a byte for this long is dropped. Its task goes on. */
 export const STALL_MS = 30_000
+/** So is one that reads a feed so slowly that it keeps this many tasks in memory. */
+export const MAX_FEED_TASKS = 2 * MAX_RUNNING_TASKS
 
 export const DEFAULT_STEPS = 200
 export const MAX_STEPS = 10_000

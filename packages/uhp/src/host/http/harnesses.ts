@@ -4,6 +4,7 @@ import type { Catalog } from '@dsh-works/kit'
 import { listCatalog } from '@dsh-works/kit/host'
 import { invalid, parseRequest, Refusal } from '../../domain/errors.ts'
 import { BASE, configFields, HarnessConfig } from '../../domain/harness.ts'
+import { MAX_FEED_TASKS } from '../../domain/limits.ts'
 import { defaultName, findOffer, offersOf } from '../../domain/models.ts'
 import type { Harness } from '../stores/harnesses.ts'
 import type { Task } from '../tasks/task.ts'
@@ -101,12 +102,14 @@ export function addHarnessRoutes(app: App, { ctx, harnesses, runner }: Server): 
   app.get('/v1/harnesses/:id/events', call => {
     const { id } = visible(call)
     return streamEvents(call, 0, async (send, signal) => {
+      let unsent = 0
       async function relay(task: Task): Promise<void> {
         const { session, head } = task
         if (session.harnessId !== id || session.client !== call.var.client) return
-        if (!call.var.isAuthorised()) return void call.env.outgoing.destroy()
+        if (!call.var.isAuthorised() || ++unsent > MAX_FEED_TASKS) return void call.env.outgoing.destroy()
         for await (const event of task.follow(0, signal))
           await send({ ...event, response_id: head.id, session_id: session.id })
+        unsent--
       }
       // It fails only when the client has gone.
       const onTask = (task: Task) => void relay(task).catch(() => {})
