@@ -3,6 +3,8 @@ import { modelName, type ModelRef } from '@dsh-works/core'
 import type { Catalog } from '@dsh-works/kit'
 import { Refusal } from './errors.ts'
 
+export type Models = Omit<Catalog, 'presets'>
+
 export interface Offer {
   id: string
   ref: ModelRef
@@ -11,7 +13,7 @@ export interface Offer {
 }
 
 /** The default model comes first, and is on offer even if its route does not list it. */
-export function offersOf({ routes, defaultModel }: Catalog): Offer[] {
+export function offersOf({ routes, defaultModel }: Models): Offer[] {
   const offers = routes.flatMap(({ id: provider, hasKey, models }) => {
     const isHome = defaultModel?.provider === provider && !models.some(({ id }) => id === defaultModel.model)
     return [...models, ...(isHome ? [{ id: defaultModel.model, name: defaultModel.model }] : [])].map(
@@ -31,11 +33,11 @@ export function findOffer(offers: readonly Offer[], name: string): Offer | undef
   return offers.find(({ id }) => id === name) ?? sameModel.find(({ available }) => available) ?? sameModel[0]
 }
 
-export const defaultName = ({ defaultModel }: Catalog, chosen = ''): string =>
+export const defaultName = ({ defaultModel }: Models, chosen = ''): string =>
   chosen || (defaultModel ? modelName(defaultModel) : '')
 
 /** Another model is never put in its place. */
-export function chooseModel(catalog: Catalog, name: string): ModelRef {
+export function chooseModel(catalog: Models, name: string): ModelRef {
   const offer = findOffer(offersOf(catalog), name)
   if (offer?.available) return offer.ref
   const cause = offer ? `The provider of ${offer.id} has no key.` : `This server has no model "${name}".`

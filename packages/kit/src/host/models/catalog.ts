@@ -5,7 +5,7 @@ import type { Catalog, ModelDetails } from '../../api/schemas.ts'
 import { service } from '../services.ts'
 import { hasKey, routeSettings } from './routes.ts'
 
-async function listPresets(ctx: Context): Promise<Catalog['presets']> {
+export async function listPresets(ctx: Context): Promise<Catalog['presets']> {
   const presets: { id: string; name?: string }[] = (await ctx.get('agentPresets')?.list()) ?? []
   return presets.map(({ id, name }) => ({ id, name: name ?? id }))
 }
@@ -15,7 +15,8 @@ export function defaultModelOf(ctx: Context): ModelRef | undefined {
   return chosen && { provider: chosen.provider, model: chosen.model }
 }
 
-export async function listCatalog(ctx: Context): Promise<Catalog> {
+/** Without the presets, which DSH reads from the disk and parses each time that it is asked. */
+export async function listModels(ctx: Context): Promise<Omit<Catalog, 'presets'>> {
   const llm = service(ctx, 'llm')
   const settings = routeSettings(ctx)
   const routes = await Promise.all(
@@ -27,7 +28,11 @@ export async function listCatalog(ctx: Context): Promise<Catalog> {
       models: await llm.listModels(id).catch(() => []),
     })),
   )
-  return { routes, presets: await listPresets(ctx), defaultModel: defaultModelOf(ctx) }
+  return { routes, defaultModel: defaultModelOf(ctx) }
+}
+
+export async function listCatalog(ctx: Context): Promise<Catalog> {
+  return { ...(await listModels(ctx)), presets: await listPresets(ctx) }
 }
 
 export async function describeModel(ctx: Context, ref: ModelRef): Promise<ModelDetails> {

@@ -18,7 +18,7 @@ const en = {
   hostModel: 'DSH’s default model',
   systemPrompt: 'System prompt',
   steps: 'Steps per task',
-  budgetHint: 'Subagents count too. A request may set its own budgets.',
+  budgetHint: 'Subagents count too. A request cannot raise the budgets of a harness made here.',
   seconds: 'Seconds per task',
   disabledTools: 'Disabled tools',
   disabledHint:
@@ -64,7 +64,7 @@ export const useHarnessText = textHook(en, {
   hostModel: 'DSH 的默认模型',
   systemPrompt: '系统提示词',
   steps: '每个任务的步数',
-  budgetHint: '子智能体的步数也计入。请求可以另设预算。',
+  budgetHint: '子智能体的步数也计入。在此创建的 Harness，其预算不能被请求调高。',
   seconds: '每个任务的秒数',
   disabledTools: '禁用的工具',
   disabledHint: '用逗号分隔：bash、write、edit、subagent、web_search…… 只要 bash 可用，它也能写文件。',

@@ -1,9 +1,10 @@
 /** Decides whether a request becomes a task, and stores it before any work starts. */
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import { modelName, Redactor } from '@dsh-works/core'
-import { createRedactor, listCatalog } from '@dsh-works/kit/host'
+import { type Context, createRedactor } from '@dsh-works/kit/host'
+import { listModels, listPresets } from '@dsh-works/kit/host/models/catalog'
+import { budgetsOf } from '../../domain/budgets.ts'
 import { Refusal } from '../../domain/errors.ts'
-import { DEFAULT_SECONDS, DEFAULT_STEPS } from '../../domain/limits.ts'
 import { chooseModel, defaultName } from '../../domain/models.ts'
 import type { TaskRequest } from '../../domain/task-request.ts'
 import { newId, type ResponseHead, seconds } from '../../domain/wire.ts'
@@ -35,6 +36,10 @@ const titleOf = (prompt: string): string =>
     .trim()
     .toWellFormed() || 'Files'
 
+/** It comes with DSH, so once it is found it stays. Listing the presets parses every one of them. */
+let foundPreset: string | undefined
+const presetOf = async (ctx: Context) => (foundPreset ??= (await listPresets(ctx)).find(({ id }) => id === PRESET)?.id)
+
 function continued({ responses, sessions }: Host, { client }: Caller, request: TaskRequest) {
   if (!request.previous_response_id) return undefined
   return sessions.get(responses.sessionOf(request.previous_response_id, client, 'previous_response_id'), client)
@@ -55,25 +60,26 @@ export async function admit(
   const { config } = harness
   const skills = harnesses.skills(harness)
   const enabled = config.mcpServers.filter(server => server.enabled)
-  const [catalog, redactor, servers] = await Promise.all([
-    listCatalog(ctx),
+  const [catalog, preset, redactor, servers] = await Promise.all([
+    listModels(ctx),
+    presetOf(ctx),
     createRedactor(ctx),
     unmask(ctx, enabled, harness.secretsRef),
   ])
   const model = request.model || defaultName(catalog, config.defaultModel)
   const ref = chooseModel(catalog, model)
+  const { warnings, ...budgets } = budgetsOf(request, harness)
   const plan: Plan = {
     harness,
     skills,
     servers,
     redactor,
-    target: { ...ref, preset: catalog.presets.find(({ id }) => id === PRESET)?.id },
+    target: { ...ref, preset },
     prompt: request.prompt,
     instructions: request.instructions,
     inputs: await resolveInputs(host, caller.client, request.attachments, ref),
-    maxSteps: request.max_step ?? config.maxStep ?? DEFAULT_STEPS,
+    ...budgets,
     maxOutputTokens: request.max_output_tokens ?? undefined,
-    timeoutMs: (request.timeout_seconds ?? config.timeoutSeconds ?? DEFAULT_SECONDS) * 1000,
   }
   const scrub = scrubberOf(redactor, [caller.token, ...secretsOf(servers)])
 
@@ -103,6 +109,7 @@ export async function admit(
         session_id: session.id,
         harness_id: harness.id,
         dsh_model: modelName(ref),
+        warnings: warnings.length > 0 ? warnings : undefined,
         ignored_fields: request.ignoredFields.length > 0 ? scrub(request.ignoredFields) : undefined,
       },
     }
