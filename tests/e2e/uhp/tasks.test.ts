@@ -292,6 +292,14 @@ describe('a budget', () => {
     expect(uhp.requestsFor(prompt).map(({ body }) => body.max_tokens)).toEqual([50, 20])
   })
 
+  it("of the operator's harness is not raised by a request", async () => {
+    const { id } = await uhp.call('uhp.harnesses/save', { config: { name: 'Tight', maxStep: 2 } })
+    const prompt = play(bash('true'))
+    const response = await api.run(prompt, { max_step: 5, metadata: { harness_id: id } })
+    expect([response.status, uhp.requestsFor(prompt).length]).toEqual(['incomplete', 2])
+    expect(response.metadata.warnings).toEqual([expect.stringContaining('max_step was lowered to 2')])
+  })
+
   it('cannot be lifted', async () => {
     for (const budget of [{ timeout_seconds: 0 }, { timeout_seconds: 1e9 }, { max_step: -1 }]) {
       expect(await api.refusal('POST', '/responses', { input: 'Hi', ...budget })).toBe('400 invalid_input')
@@ -315,6 +323,28 @@ describe('a client', () => {
     expect(await api.refusal('POST', '/responses', { input: prompt }, keyed('a'))).toBe('404 response_not_found')
     expect(uhp.requestsFor(prompt)).toHaveLength(1)
     expect((await (await uhp.clientNamed('other')).run(prompt, {}, keyed('a'))).id).not.toBe(first.id)
+  })
+
+  it('whose SDK times out and sends the request again gets the one execution', async () => {
+    const held = gate('Once.')
+    const input = play(held.step)
+    let sendings = 0
+    // The first sending is given up once the model has it, as Node's fetch does after five minutes.
+    async function impatient(url, init) {
+      if (++sendings > 1) return fetch(url, init)
+      const giveUp = new AbortController()
+      const sent = fetch(url, { ...init, signal: giveUp.signal })
+      await expect.poll(() => uhp.requestsFor(input).length).toBe(1)
+      giveUp.abort()
+      await sent.catch(() => {})
+      held.open()
+      throw new TypeError('fetch failed')
+    }
+    const openai = new OpenAI({ baseURL: uhp.base, apiKey: api.token, fetch: impatient })
+    const first = await openai.responses.create({ input })
+    expect([first.output_text, sendings, uhp.requestsFor(input).length]).toEqual(['Once.', 2, 1])
+    // A resend after a refusal must not get the result of a like request that was answered.
+    expect((await api.run(input, {}, { headers: { 'x-stainless-retry-count': '1' } })).id).not.toBe(first.id)
   })
 
   it('that disconnects, or deletes the response, stops no work', async () => {

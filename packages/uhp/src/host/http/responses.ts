@@ -4,6 +4,7 @@ import { invalid, parseRequest } from '../../domain/errors.ts'
 import { readTaskRequest } from '../../domain/task-request.ts'
 import { type App, type Call, readJson, type Server, untilClosed } from './context.ts'
 import { streamEvents } from './events.ts'
+import { rejoinOrStart } from './resends.ts'
 
 const MAX_KEY_CHARS = 255
 
@@ -28,9 +29,11 @@ export function addResponseRoutes(app: App, { runner, responses }: Server): void
   async function start(call: Call) {
     const key = call.req.header('Idempotency-Key') || undefined
     if (key && key.length > MAX_KEY_CHARS) throw invalid('Idempotency-Key', `the limit is ${MAX_KEY_CHARS} characters`)
-    const request = readTaskRequest(await readJson(call))
+    const body = await readJson(call)
+    const request = readTaskRequest(body)
+    const begin = () => runner.start(call.var, request, key)
     return {
-      id: await runner.start(call.var, request, key),
+      id: await (key ? begin() : rejoinOrStart(call, body, begin)),
       isStreamed: request.stream,
       isBackground: request.background,
     }
