@@ -1,7 +1,7 @@
 /** What is left to do after a crash, and after a session is deleted. */
-import { rm } from 'node:fs/promises'
 import type { SessionId } from '@deepseek-ai/dsh-session'
 import { createRedactor, endLeftovers } from '@dsh-works/kit/host'
+import { removeFolder } from '@dsh-works/kit/host/remove-folder'
 import type { OutputItem } from '../../domain/wire.ts'
 import { sessionFolders } from '../folders.ts'
 import type { Host } from '../stores/index.ts'
@@ -29,12 +29,10 @@ export async function settleOrphan(host: Host, { id, sessionId, isCancelled }: R
   responses.finish({ ...head, ...STOPPED[isCancelled ? 'cancel' : 'shutdown'] }, items, 0)
 }
 
-const remove = (path: string) => rm(path, { recursive: true, force: true, maxRetries: 3 })
-
 export async function eraseSession({ ctx, data, sessions }: Host, session: SessionRecord): Promise<void> {
   for (const { id, logFolder } of sessions.agents(session.id)) {
     // DSH cannot delete a session, and still writes to the log of one that a person has open.
-    if (logFolder && !ctx.get('agents')?.get(id as SessionId)) await remove(logFolder)
+    if (logFolder && !ctx.get('agents')?.get(id as SessionId)) await removeFolder(logFolder)
     // It refuses to archive one that it never stored.
     else
       await ctx
@@ -43,6 +41,6 @@ export async function eraseSession({ ctx, data, sessions }: Host, session: Sessi
         .catch(() => {})
   }
   const { root, workspace } = sessionFolders(data, session)
-  await Promise.all([root, workspace, draftOf(workspace)].map(remove))
+  await Promise.all([root, workspace, draftOf(workspace)].map(removeFolder))
   sessions.erase(session.id)
 }

@@ -1,11 +1,12 @@
 /** Makes a session's workspace: empty, or from the folder or commit that its harness names. */
 import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
-import { cp, lstat, mkdir, realpath, rename, rm, stat } from 'node:fs/promises'
+import { cp, lstat, mkdir, realpath, rename, stat } from 'node:fs/promises'
 import { isAbsolute } from 'node:path'
 import { promisify } from 'node:util'
 import { WorksError } from '@dsh-works/core'
 import { type Context, homePath, isInside } from '@dsh-works/kit/host'
+import { removeFolder } from '@dsh-works/kit/host/remove-folder'
 import type { Source } from '../../domain/harness.ts'
 
 /** It runs in the user's repository, or in a new one before any agent has been there. */
@@ -57,7 +58,7 @@ export async function ensureWorkspace(path: string, source: Source | undefined, 
   if (!source) return void (await mkdir(path, { recursive: true }))
   // Renamed into place, so that a later task never takes half a copy for the workspace.
   const draft = draftOf(path)
-  await rm(draft, { recursive: true, force: true })
+  await removeFolder(draft)
   await mkdir(draft, { recursive: true })
   await fill(draft, source, signal)
   await rename(draft, path)
