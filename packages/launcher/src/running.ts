@@ -10,7 +10,7 @@ const DECISIVE_VARIABLE = /^(?:DSH|DEEPSEEK)_|KEY|TOKEN|SECRET|_URL$|_PROXY$|CER
 
 function fingerprint(env: NodeJS.ProcessEnv): string {
   const decisive = Object.entries(env).filter(
-    ([name]) => DECISIVE_VARIABLE.test(name) && !/^(?:npm_|DSH_HOME$|STARSHIP_)/i.test(name),
+    ([name]) => DECISIVE_VARIABLE.test(name) && !/^(?:npm_|DSH_HOME$|UHP_TOKEN$|STARSHIP_)/i.test(name),
   )
   return createHash('sha256').update(JSON.stringify(decisive.sort())).digest('hex')
 }
