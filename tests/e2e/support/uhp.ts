@@ -50,6 +50,7 @@ export const resultsOf = response => itemsOf(response, 'function_call_output').m
 export const citationsOf = response => itemsOf(response, 'message').flatMap(item => item.content[0].annotations)
 
 export async function* eventsOf(response: Response) {
+  expect(response.headers.get('uhp-version')).toBe('2026-08-11')
   let rest = ''
   for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
     const blocks = (rest + text).split('\n\n')

@@ -258,6 +258,20 @@ describe('sessions', () => {
     expect((await api.ok('POST', `${sessionOf(response)}/share`)).url).not.toBe(url)
   })
 
+  it.each([
+    ['one session', async response => (await api.get(sessionOf(response))).status],
+    ['the list', async () => (await api.get('/sessions')).sessions[0].status],
+    ['the settings page', async () => (await uhp.call('uhp.tasks/list', { limit: 1 })).items[0].status],
+  ])('whose task ran in another host, which has died, show as failed in %s', async (_where, statusOf) => {
+    const response = await api.run('Hi.')
+    const store = new DatabaseSync(storeOf(uhp.dsh, 'uhp'), { timeout: 10_000 })
+    store.exec(`
+      UPDATE responses SET owner = 'gone', head = json_set(head, '$.status', 'in_progress') WHERE id = '${response.id}';
+      UPDATE sessions SET status = 'in_progress' WHERE id = '${response.metadata.session_id}'`)
+    store.close()
+    expect(await statusOf(response)).toBe('failed')
+  })
+
   it.each(['sessions', 'traces'])(
     'deleted through /%s are cancelled, unreadable and gone from the disk',
     async alias => {

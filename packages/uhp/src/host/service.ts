@@ -64,7 +64,7 @@ export function start(plugin: PluginHost): RunningPlugin<UhpApi> {
       }),
     'uhp.harnesses/delete': ({ id }) => done(() => harnesses.delete(harnesses.get(id))),
 
-    'uhp.tasks/list': ({ offset, limit }) => responses.recent(offset, limit),
+    'uhp.tasks/list': ({ offset, limit }) => runner.recover().then(() => responses.recent(offset, limit)),
     'uhp.tasks/cancel': ({ id }) => done(() => runner.cancel(id)),
   }
   // Tasks end first, so that a client that waits for one is told.

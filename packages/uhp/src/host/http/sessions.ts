@@ -50,6 +50,9 @@ export function turnsOf({ responses, runner }: Server, session: SessionRecord) {
 export function addSessionRoutes(app: App, server: Server): void {
   const { sessions, responses, runner } = server
 
+  // A client that polls a session must see the end of a task whose host has died.
+  app.get('/v1/sessions/*', (_call, next) => runner.recover().then(next))
+
   app.get('/v1/sessions', call => {
     const page = sessions.page(call.var.client, parseRequest(Listing, call.req.query()))
     return call.json({ sessions: page.sessions.map(wireSession), next_cursor: page.next?.toString() ?? null })
