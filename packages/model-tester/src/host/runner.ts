@@ -4,7 +4,7 @@ import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ModelRef } from '@dsh-works/core'
 import { type PluginHost, SharedSlots } from '@dsh-works/kit/host'
-import { loadAdapter } from '@dsh-works/kit/host/models/observe'
+import { warmUp } from '@dsh-works/kit/host/models/warm-up'
 import { testModel } from './test-model.ts'
 import type { Plan, TestStore } from './test-store.ts'
 
@@ -92,8 +92,7 @@ export class Runner {
     const slot = this.slots.claim('tests', plan.tuning.concurrency, signal)
     const pending = this.tests.pendingOf(plan.id)
     const oneOfEach = new Map(pending.map(test => [test.provider, test])).values()
-    // Whatever goes wrong here goes wrong in the test too, which reports it.
-    const loaded = Promise.allSettled(oneOfEach.map(test => loadAdapter(ctx, test)))
+    const loaded = Promise.allSettled(oneOfEach.map(test => warmUp(ctx, test)))
     await Promise.race([loaded, sleep(LOAD_WAIT_MS, undefined, { signal, ref: false })])
     const outcomes = await Promise.allSettled(
       pending.map(({ position, ...target }) =>

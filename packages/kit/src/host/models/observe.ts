@@ -8,10 +8,7 @@ import {
   type StreamChunk,
   type ToolCallBlock,
 } from '@deepseek-ai/dsh-llm'
-import type { ModelRef } from '@dsh-works/core'
-import { service } from '../services.ts'
 import { type ModelAnswer, type ModelRequest, requestModel } from './call.ts'
-import { userMessage } from './messages.ts'
 import { type Stamp, startStopwatch } from './stopwatch.ts'
 import { watchWire, type Wire } from './wire.ts'
 
@@ -81,15 +78,4 @@ export async function observeRequest(
       ),
     ],
   }
-}
-
-/**
- * An adapter loads its SDK on first use, which stalls the host and with it every stream that is being timed.
- * A request that is aborted before it starts makes the adapter do that, and sends nothing.
- */
-export async function loadAdapter(ctx: Context, { provider, model }: ModelRef): Promise<void> {
-  const options = { provider, model, messages: [userMessage('Hello')], signal: AbortSignal.abort() }
-  await Array.fromAsync(service(ctx, 'llm').stream(options))
-  // Node's code for reading a response is slow on first use too, which would count towards the first token.
-  await Array.fromAsync((await fetch('data:,warm')).body!.pipeThrough(new TextDecoderStream()))
 }
