@@ -14,6 +14,7 @@ it.each([
   ['unstreamed reasoning, counted apart', answer, { output: 600, reasoning: 500 }, 50],
   ['unstreamed reasoning, counted beside the output', answer, { output: 100, reasoning: 500 }, 50],
   ['a little unstreamed reasoning, counted beside the output', answer, { output: 100, reasoning: 60 }, 50],
+  ['very little of it, counted beside the output', answer, { output: 100, reasoning: 25 }, 50],
   ['a summary of reasoning, counted apart', summary, { output: 600, reasoning: 500 }, 50],
   [
     'reasoning that came in one chunk',
@@ -35,6 +36,8 @@ it.each([
   ['at-once', paced('answer', 100, 50, { size: 100 }), { output: 100 }],
   ['at-once', paced('answer', 50, 1_000), { output: 50 }],
   ['at-once', oneRead, { output: 100 }],
+  ['at-once', [], { output: 5 }],
+  ['at-once', [], { output: 600, reasoning: 500 }],
   ['hidden-reasoning', answer, { output: 600 }],
   ['hidden-reasoning', answer, { output: 120 }],
   ['hidden-reasoning', answer, { output: 600, reasoning: 0 }],
@@ -79,6 +82,19 @@ describe('over seeded streams', () => {
       )
       expect(speedOf(observed(split, { output: tokens }))).toBeCloseTo(rate, 6)
     }
+  })
+
+  it('is within 3% or absent when the host reads every chunk late', () => {
+    const errors = streams.flatMap(({ deltas, tokens, rate }) => {
+      const spanMs = deltas.at(-1).atMs - deltas[0].atMs
+      const lagMs = (spanMs * upTo(60)) / 1000
+      // Any chunk may have waited that long, and the first ones did.
+      const late = deltas.map(delta => ({ ...delta, lagMs, atMs: Math.max(delta.atMs, deltas[0].atMs + lagMs) }))
+      const speed = speedOf(observed(late, { output: tokens }))
+      return speed === 'host-busy' ? [] : Math.abs(speed / rate - 1)
+    })
+    expect(errors.length).toBeGreaterThan(100)
+    expect(Math.max(...errors)).toBeLessThan(0.0301)
   })
 
   it('stays within 1% when the host reads the first or the last chunk late', () => {

@@ -6,8 +6,10 @@ import type { Delta, Observation } from '@dsh-works/kit/host/models/observe'
 import type { NoSpeed } from '../api.ts'
 
 const MIN_WINDOW_MS = 50
-/** How much of the stream's time may be in doubt at each end of the window: at best, and at worst. */
-const LAG_SHARES = [0.01, 0.025, 0.05]
+/** How much of the window may be in doubt at either end. A rate is wrong by no more than this. */
+const MAX_LAG_SHARE = 0.03
+/** The ends that are least in doubt are tried first. */
+const LAG_SHARES = [0.01, 0.02, MAX_LAG_SHARE]
 
 /** Deltas, and how many tokens the provider counted for them. */
 interface Part {
@@ -22,9 +24,9 @@ const PIECE = /[a-z]{1,8}(?![a-z])|[a-z]{4}|\n+| {2,}|\S/gi
 const matches = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 const wordsIn = ({ text }: Delta): number => Math.max(1, matches(text, WORD))
+const textOf = ({ deltas }: Part): string => deltas.map(({ text }) => text).join('')
 
-const isTooFew = ({ deltas, tokens }: Part): boolean =>
-  tokens < 0.7 * matches(deltas.map(({ text }) => text).join(''), WORD)
+const isTooFew = (part: Part): boolean => part.tokens < 0.7 * matches(textOf(part), WORD)
 
 function isTooMany({ deltas, tokens }: Part): boolean {
   const pieces = sum(deltas.map(({ text }) => Math.max(1, matches(text, PIECE))))
@@ -39,12 +41,16 @@ function countedParts({ deltas, tokens, hasReasoned }: Observation): Part[] | No
   const { output, reasoning } = tokens
   const thoughts = deltas.filter(({ kind }) => kind === 'reasoning')
   const answer = { deltas: deltas.filter(({ kind }) => kind === 'answer'), tokens: output }
+  // An adapter may hand over a finished answer with no deltas.
+  if (answer.deltas.length === 0) return 'at-once'
   const answerAlone = (): Part[] | NoSpeed => (isTooFew(answer) || isTooMany(answer) ? 'usage-too-low' : [answer])
 
   if (reasoning) {
     // Most providers count reasoning as part of the output, and a few beside it.
     const rest = { ...answer, tokens: output - reasoning }
-    const answered = rest.tokens > 0 && !isTooFew(rest) ? [rest] : answerAlone()
+    // What stands between spaces is a token at least, so a smaller rest shows that it was the latter.
+    const isPartOfOutput = rest.tokens >= 0.95 * matches(textOf(rest), /\S+/g) && !isTooFew(rest)
+    const answered = isPartOfOutput ? [rest] : answerAlone()
     const thought = { deltas: thoughts, tokens: reasoning }
     // Reasoning that was streamed as a summary, or not at all, leaves only the answer to be timed.
     return typeof answered === 'string' || thoughts.length === 0 || isTooMany(thought)
@@ -82,8 +88,10 @@ export function speedOf(observation: Observation): number | NoSpeed {
   for (const share of LAG_SHARES) {
     const timely = chunks.filter(({ lagMs }) => lagMs <= spanMs * share)
     const [first, last] = [timely[0], timely.at(-1)]
-    if (!first || !last || last.atMs - first.atMs < Math.max(MIN_WINDOW_MS, spanMs / 2)) continue
-    return ((last.tokensSoFar - first.tokensSoFar) / (last.atMs - first.atMs)) * 1000
+    if (!first || !last) continue
+    const windowMs = last.atMs - first.atMs
+    if (windowMs < Math.max(MIN_WINDOW_MS, spanMs / 2, Math.max(first.lagMs, last.lagMs) / MAX_LAG_SHARE)) continue
+    return ((last.tokensSoFar - first.tokensSoFar) / windowMs) * 1000
   }
   return 'host-busy'
 }
