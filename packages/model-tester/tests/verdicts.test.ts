@@ -60,6 +60,13 @@ it.each([
   expect(sampleOf(observed(paced(kind, 1, 1, { from }), undefined, cutOff)).status).toBe(status)
 })
 
+it('does not take blank lines at the limit for a model that is still streaming', () => {
+  const cutOff = { failure: { code: 'TIME_LIMIT', message: '' }, totalMs: 30_000 }
+  const blanks = paced('answer', 28, 1, { from: 2_000, word: '\n' })
+  const causeAfter = said => sampleOf(observed([...said, ...blanks], undefined, cutOff)).failure?.cause
+  expect([causeAfter([]), causeAfter(paced('answer', 1, 1))]).toEqual(['timeout', 'stalled'])
+})
+
 it('does not take blank lines for the start of the answer', () => {
   const deltas = [...paced('answer', 1, 1, { from: 100, word: '\n\n' }), ...paced('answer', 1, 1, { from: 900 })]
   expect(sampleOf(observed(deltas))).toMatchObject({ firstTokenMs: 100, firstAnswerMs: 900 })

@@ -22,7 +22,8 @@ export function sampleOf(observation: Observation): Sample {
   }
   const down = (why: Failure): Sample => ({ ...times, status: 'down', failure: why })
 
-  const last = deltas.at(-1)
+  // Blank lines are no sign of life: gateways send them to keep a connection open.
+  const last = deltas.findLast(delta => delta.text.trim())
   if (last && (failure?.code === 'TIME_LIMIT' || failure?.code === 'ANSWER_TOO_LONG')) {
     // A model that shows only summaries of its reasoning may rightly be silent between them.
     const isStalled = last.kind === 'answer' && totalMs - last.atMs > STALL_MS
