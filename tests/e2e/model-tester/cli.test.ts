@@ -69,6 +69,13 @@ it('tests all, says what it left out, and asks before more than 20', async () =>
   expect(JSON.parse((await cli.run(onDsh('--provider', 'gateway', '--json'))).stdout)).toHaveLength(3)
 })
 
+it('exits 1 when a provider that was named has no key', async () => {
+  await addProvider(dsh, 'keyless', ['alpha'], { apiKeyEnv: 'UNSET_API_KEY' })
+  const { code, stdout } = await cli.run(onDsh('--provider', 'keyless', '--model', 'gateway/alpha', '--json'))
+  expect(JSON.parse(stdout)).toMatchObject([{ available: true }, { provider: 'keyless', failure: { cause: 'no-key' } }])
+  expect(code).toBe(1)
+})
+
 it.each([
   [['--model', 'nowhere/x'], 'no provider "nowhere"'],
   [['--provider', 'nowhere'], 'no provider "nowhere"'],

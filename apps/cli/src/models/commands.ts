@@ -19,10 +19,13 @@ async function chooseModels(tester: Tester, named: ModelRef[], choice: { all?: t
     const unknown = ids.find(id => !providers.some(provider => provider.id === id && provider.models.length > 0))
     if (unknown) throw new WorksError('invalid', `DSH has no provider "${unknown}" with a model.`)
     const chosen = providers.filter(({ id }) => all || ids.includes(id))
-    const hidden = countHidden(chosen)
+    const shown = narrow(chosen, { search: '', showHidden: false })
+    // A provider that was asked for by name gets a result, or one that has lost its key would pass.
+    const insisted = chosen.filter(({ id }) => ids.includes(id) && !shown.some(provider => provider.id === id))
+    const hidden = countHidden(chosen.filter(provider => !insisted.includes(provider)))
     if (hidden.length > 0) note(hiddenLine(hidden))
     for (const { id, problem } of chosen) if (problem) note(`${id} could not list its models: ${problem}`)
-    return [...named, ...modelsOf(narrow(chosen, { search: '', showHidden: false }))]
+    return [...named, ...modelsOf([...shown, ...insisted])]
   }
   if (named.length > 0 || !defaultModel) return named
   note("Testing DSH's default model. To test every model, add --all.")
