@@ -129,3 +129,16 @@ it('goes on after kill -9 with the tests that it lacks, and with their settings'
     IDS.slice(1, 5).map(id => `${id} Still me`),
   )
 })
+
+it("does not go on with the tests of a command's temporary host", async () => {
+  dsh.model.script = holdAllButFirst
+  const temporary = await bootHost({ ...dsh.boot, passive: true })
+  onTestFinished(() => temporary.stop())
+  const models = ['m1', 'm2'].map(model => ({ provider: 'many', model }))
+  const run = await createClient(await connect(temporary.url))('modelTester/start', { models })
+  await expect.poll(states).toEqual(['open', 'open'])
+  dsh.model.script = () => 'Hello.'
+  await temporary.stop()
+  expect(await tester.finished(run)).toEqual([])
+  expect(dsh.model.requests).toHaveLength(2)
+})

@@ -28,7 +28,8 @@ export class Runner {
 
   start(settings: Omit<Plan, 'id'>, models: ModelRef[]): string {
     const plan = { id: randomUUID(), ...settings }
-    this.tests.create(plan, models, this.host.owner.id)
+    // A passive host serves one command. Nobody waits for its tests after it, and another host has other keys and routes.
+    this.tests.create(plan, models, this.host.owner.id, !this.host.passive)
     this.launch(plan)
     return plan.id
   }

@@ -29,9 +29,11 @@ export class TestStore {
     this.store = store
   }
 
-  create({ id, mode, tuning }: Plan, models: ModelRef[], owner: string): void {
+  /** Without its tuning in the store, a run ends with its host. */
+  create({ id, mode, tuning }: Plan, models: ModelRef[], owner: string, isResumable: boolean): void {
+    const kept = isResumable ? JSON.stringify(tuning) : null
     this.change(store => {
-      store.run('INSERT INTO runs VALUES (?, ?, ?, ?, ?)', id, owner, mode, models.length, JSON.stringify(tuning))
+      store.run('INSERT INTO runs VALUES (?, ?, ?, ?, ?)', id, owner, mode, models.length, kept)
       for (const [position, { provider, model }] of models.entries()) {
         store.run(
           'INSERT INTO pending (run, position, provider, model) VALUES (?, ?, ?, ?)',
@@ -53,16 +55,17 @@ export class TestStore {
     return this.store.all('SELECT id, owner FROM runs WHERE owner IS NOT NULL')
   }
 
-  /** Undefined when another host took the run first. */
+  /** Undefined when another host took the run first, or when it cannot be resumed and has now ended. */
   takeOver(id: string, from: string, to: string): Plan | undefined {
     return this.change(store => {
-      const run = store.get<{ mode: Mode; tuning: string }>(
+      const run = store.get<{ mode: Mode; tuning: string | null }>(
         'UPDATE runs SET owner = ? WHERE id = ? AND owner = ? RETURNING mode, tuning',
         to,
         id,
         from,
       )
       if (!run) return undefined
+      if (!run.tuning) return void this.end(id)
       store.run("UPDATE pending SET state = 'queued' WHERE run = ?", id)
       return { id, mode: run.mode, tuning: JSON.parse(run.tuning) }
     })
