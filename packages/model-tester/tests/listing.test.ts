@@ -26,6 +26,15 @@ it('says what is hidden, and why', () => {
 })
 
 it.each([
+  ['auto', 'GeminiProVision', false, 'vision'],
+  ['auto', 'Revision 2', false, undefined],
+  ['vision-bridge', 'chat', false, 'vision'],
+  ['vision-bridge', 'chat', true, undefined],
+])('marks %s/%s (listed by the user: %s) as %s', (id, model, hasOwnModels, hidden) => {
+  expect(provider(id, [[model]], { hasOwnModels }).models[0].hidden).toBe(hidden)
+})
+
+it.each([
   ['', false, 'chat provisioned my-vision'],
   ['vision', true, 'chat-vision lens provisioned my-vision b-vision'],
   ['ＣＨＡＴ auto/', false, 'chat'],

@@ -6,9 +6,13 @@ interface KnownProvider extends Omit<Provider, 'hidden'> {
   hasOwnModels: boolean
 }
 
+/** With a capital V, as in `GeminiProVision`, they are two words. */
+const OTHER_WORDS = /(?:[Pp]ro|[Rr]e|[Tt]ele|[Dd]i)vision/g
+
 /** A model that the user listed is always wanted. Plugins register "vision" copies of models that are already there. */
 export function markHidden({ state, hasOwnModels, models, ...provider }: KnownProvider): Provider {
-  const isVision = ({ id, name }: { id: string; name: string }) => /(?<!pro|re|tele|di)vision/i.test(`${id} ${name}`)
+  const isVision = ({ id, name }: { id: string; name: string }) =>
+    /vision/i.test(`${id} ${name}`.replace(OTHER_WORDS, ''))
   const hidden = state === 'ready' ? undefined : state
   return {
     ...provider,
