@@ -1,4 +1,5 @@
 /** Which models are listed, which are hidden and why, and in what order. */
+import { matcherOf } from '@dsh-works/core'
 import type { Hidden, Provider, Sample, TestResult, View } from '../api.ts'
 
 interface KnownProvider extends Omit<Provider, 'hidden'> {
@@ -30,19 +31,15 @@ export function countHidden(providers: Provider[]): [Hidden, number][] {
   return [...Map.groupBy(reasons, reason => reason)].map(([reason, all]) => [reason, all.length])
 }
 
-/** NFKC turns the full-width letters of a Chinese keyboard into plain ones. */
-const fold = (text: string) => text.normalize('NFKC').toLowerCase()
-
 /** The providers that have a model to show, each with those models only. */
 export function narrow(providers: Provider[], { search, showHidden }: Pick<View, 'search' | 'showHidden'>): Provider[] {
-  const words = fold(search).split(/\s+/)
+  const matches = matcherOf(search)
   return providers
     .map(provider => ({
       ...provider,
-      models: provider.models.filter(({ id, name, hidden }) => {
-        const names = fold(`${provider.id}/${id} ${provider.name} ${name}`)
-        return (showHidden || !hidden) && words.every(word => names.includes(word))
-      }),
+      models: provider.models.filter(
+        ({ id, name, hidden }) => (showHidden || !hidden) && matches(`${provider.id}/${id} ${provider.name} ${name}`),
+      ),
     }))
     .filter(({ models }) => models.length > 0)
 }

@@ -1,8 +1,5 @@
 /** Small rules about text that both halves of the board share. */
-import type { Usage } from '@dsh-works/core'
-
-/** For searching: case and the width of characters make no difference. */
-export const foldText = (text: string): string => text.normalize('NFKC').toLowerCase()
+import { foldText, type Usage } from '@dsh-works/core'
 
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
 

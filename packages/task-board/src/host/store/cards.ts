@@ -1,10 +1,10 @@
 /** Cards, one row each. Every write goes through here, and tells the views that it changes. */
-import { TaskCard, WorksError } from '@dsh-works/core'
+import { foldText, TaskCard, WorksError } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
 import type * as z from 'zod'
 import { CardFace, type Prerequisite } from '../../api.ts'
 import { stateAsPrerequisite } from '../../domain/dependencies.ts'
-import { foldText, oneLine } from '../../domain/text.ts'
+import { oneLine } from '../../domain/text.ts'
 import { type Action, needsPerson, REFUSALS, transition } from '../../domain/transitions.ts'
 
 export const cardOf = ({ body }: { body: string }) => JSON.parse(body) as TaskCard

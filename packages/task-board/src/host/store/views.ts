@@ -1,8 +1,7 @@
 /** Questions about many cards. An unfiltered page reads only the rows that it gives. */
-import { TASK_STATUSES, type TaskCard, type TaskStatus } from '@dsh-works/core'
+import { foldText, TASK_STATUSES, type TaskCard, type TaskStatus } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
 import type { CardFilter } from '../../api.ts'
-import { foldText } from '../../domain/text.ts'
 import { cardOf, type StoredFace } from './cards.ts'
 
 const ONLY: Record<CardFilter['only'], string> = {
