@@ -49,6 +49,7 @@ export function roundPrompt(
         `Merging ${card.branch?.base} into your branch left conflicts in these files:`,
         bullets(conflicts),
         'Edit each so that it keeps the intent of both sides and has no conflict markers. The board completes the merge.',
+        'A file without markers, such as a binary one or one that a side deleted, holds one side only; `git show MERGE_HEAD:<path>` prints the version of the base. Say in your answer what you dropped.',
       ),
   )
   return prompt || CONTINUE

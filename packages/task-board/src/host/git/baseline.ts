@@ -1,7 +1,7 @@
 /** Tells the work in a worktree from what its set-up left there. The record lies where no sandboxed command can write. */
-import { lstatSync } from 'node:fs'
+import { existsSync, lstatSync } from 'node:fs'
 import { readdir, readFile, writeFile } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Git } from './git.ts'
 
 interface Baseline {
@@ -12,8 +12,20 @@ interface Baseline {
 }
 
 /** Ignored folders that tools make again by themselves. */
-const CACHE =
-  /^(?:node_modules|__pycache__|\.?venv|\.(?:\w+_cache|cache|tox|gradle|next|nuxt|turbo|svelte-kit)|target|dist|build|coverage)$/
+const CACHE = /^(?:node_modules|__pycache__|\.?venv|\.(?:\w+_cache|cache|tox|gradle|next|nuxt|turbo|svelte-kit))$/
+/** These count only beside a project's manifest: a pattern such as `build` also hides a new `src/build`. */
+const OUTPUT = /^(?:target|dist|build|coverage)$/
+const MANIFESTS =
+  'package.json Cargo.toml pom.xml build.gradle build.gradle.kts build.sbt pyproject.toml setup.py CMakeLists.txt pubspec.yaml'.split(
+    ' ',
+  )
+
+const isCache = (folder: string): boolean =>
+  CACHE.test(basename(folder)) ||
+  (OUTPUT.test(basename(folder)) && MANIFESTS.some(name => existsSync(join(dirname(folder), name))))
+
+/** Whether bytes of the name were lost in reading it as UTF-8, if no file has it. */
+export const isMisread = (path: string): boolean => path.includes('\uFFFD')
 
 export interface Survey {
   /** What the next commit holds. */
@@ -40,7 +52,7 @@ async function hasFileSince(folder: string, time: number): Promise<boolean> {
   for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
     const path = join(folder, entry.name)
     const isNewer = entry.isDirectory()
-      ? !CACHE.test(entry.name) && (await hasFileSince(path, time))
+      ? !isCache(path) && (await hasFileSince(path, time))
       : (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > time
     if (isNewer) return true
   }
@@ -57,20 +69,21 @@ export async function survey(git: Git, path: string, gitDir: string): Promise<Su
   const record = await readFile(recordPath(gitDir), 'utf8').catch(() => '{ "copied": [], "stamps": {}, "at": 0 }')
   const { copied, stamps, at } = JSON.parse(record) as Baseline
   const neverCommitted = new Set(copied)
+  const submodules = await git.submodules()
   const found: Survey = { changed: [], deleted: [], extras: [], byProducts: [] }
   for (const { code, path: entry } of await git.status('matching')) {
     const full = join(path, entry)
     const isIgnored = code === '!!'
+    // Its checkout may lag behind a merge, or be on a commit that exists nowhere else.
+    if (submodules.has(entry) && /^(?:.M|M |UU|AA)$/.test(code)) continue
     if (entry.endsWith('/')) {
-      if (isIgnored && CACHE.test(basename(entry))) continue
+      if (isIgnored && isCache(full)) continue
       if (await hasFileSince(full, Object.hasOwn(stamps, entry) ? at : 0)) found.extras.push(entry)
     } else if (stamps[entry] === stampOf(full)) found.byProducts.push(entry)
-    else if (isIgnored || neverCommitted.has(entry)) found.extras.push(entry)
+    else if (isIgnored || neverCommitted.has(entry) || (isMisread(entry) && !existsSync(full))) found.extras.push(entry)
     else found[code === ' D' ? 'deleted' : 'changed'].push(entry)
   }
-  for (const entry of await git.fields(['ls-files', '--stage', '-z'])) {
-    if (!entry.startsWith('160000 ')) continue
-    const submodule = entry.slice(entry.indexOf('\t') + 1)
+  for (const submodule of submodules) {
     if (await hasFileSince(join(path, submodule), at)) found.extras.push(`${submodule}/`)
   }
   return found

@@ -2,7 +2,9 @@
 import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { devNull } from 'node:os'
+import { delimiter, isAbsolute } from 'node:path'
 import { WorksError } from '@dsh-works/core'
+import { LIST_DRIVERS, safeDrivers } from './drivers.ts'
 
 const TIMEOUT_MS = 600_000
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024
@@ -22,6 +24,13 @@ const SETTINGS = [
 /** DSH may itself have been started from a git hook, or in another repository's environment. */
 const FOREIGN_VARIABLE = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|NAMESPACE|PREFIX|\w+_PATHSPECS)$/
 
+function inheritedEnvironment(): NodeJS.ProcessEnv {
+  const entries = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLE.test(name))
+  // An entry such as `node_modules/.bin` would be looked up among the agent's files.
+  const absolute = (path = '') => path.split(delimiter).filter(isAbsolute).join(delimiter)
+  return Object.fromEntries(entries.map(([name, value]) => [name, /^path$/i.test(name) ? absolute(value) : value]))
+}
+
 interface Options {
   stdin?: string
   env?: Record<string, string>
@@ -31,34 +40,51 @@ interface Options {
 
 export class Git {
   private readonly cwd: string
-  private readonly place: string[]
+  private readonly place: string[] = []
+  private readonly checkout: string | undefined
+  private drivers: ReturnType<typeof safeDrivers> | undefined
 
-  /** With `gitDir`, whatever `.git` is in `cwd` is not read. */
-  constructor(cwd: string, gitDir?: string) {
-    this.cwd = cwd
-    this.place = gitDir ? ['--git-dir', gitDir, '--work-tree', cwd] : []
+  /** For a card's worktree, whatever `.git` is in `folder` is not read, and nothing there is run. */
+  constructor(folder: string, worktree?: { gitDir: string; repository: string }) {
+    // Windows looks for a program in the working directory first.
+    this.cwd = worktree?.gitDir ?? folder
+    this.checkout = worktree?.repository
+    if (worktree) this.place = ['-C', folder, '--git-dir', worktree.gitDir, '--work-tree', folder]
   }
 
   /** Rejects only when git cannot run at all. */
-  attempt(args: string[], { stdin, env, cutAtBytes }: Options = {}) {
-    const inherited = Object.entries(process.env).filter(([name]) => !FOREIGN_VARIABLE.test(name))
+  async attempt(args: string[], options: Options = {}) {
+    if (!this.checkout) return this.spawn(args, options)
+    this.drivers ??= safeDrivers((await this.spawn(LIST_DRIVERS, {})).stdout, this.checkout)
+    return this.spawn(args, { ...options, env: { ...options.env, ...this.drivers.env } }, this.drivers.args)
+  }
+
+  private spawn(args: string[], { stdin, env, cutAtBytes }: Options, overrides: string[] = []) {
     const options = {
       cwd: this.cwd,
-      env: { ...Object.fromEntries(inherited), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...env },
+      env: { ...inheritedEnvironment(), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...env },
       timeout: TIMEOUT_MS,
       maxBuffer: cutAtBytes ?? MAX_OUTPUT_BYTES,
       windowsHide: true,
     }
     return new Promise<{ code: number; stdout: string; stderr: string }>((resolve, reject) => {
-      const child = execFile('git', [...SETTINGS, ...this.place, ...args], options, (error, stdout, stderr) => {
-        const code = error ? error.code : 0
-        if (typeof code === 'number') return resolve({ code, stdout, stderr })
-        if (cutAtBytes && code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return resolve({ code: 0, stdout, stderr })
-        const missing = existsSync(this.cwd) ? 'git is not installed.' : `The folder ${this.cwd} is gone.`
-        reject(
-          new WorksError('conflict', code === 'ENOENT' ? missing : `git ${args[0]} did not finish: ${error?.message}`),
-        )
-      })
+      const child = execFile(
+        'git',
+        [...SETTINGS, ...overrides, ...this.place, ...args],
+        options,
+        (error, stdout, stderr) => {
+          const code = error ? error.code : 0
+          if (typeof code === 'number') return resolve({ code, stdout, stderr })
+          if (cutAtBytes && code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return resolve({ code: 0, stdout, stderr })
+          const missing = existsSync(this.cwd) ? 'git is not installed.' : `The folder ${this.cwd} is gone.`
+          reject(
+            new WorksError(
+              'conflict',
+              code === 'ENOENT' ? missing : `git ${args[0]} did not finish: ${error?.message}`,
+            ),
+          )
+        },
+      )
       child.stdin!.on('error', () => {}).end(stdin)
     })
   }
@@ -97,6 +123,11 @@ export class Git {
     if ((await this.attempt(['var', 'GIT_COMMITTER_IDENT'])).code === 0) return {}
     const [name, email] = ['Task Board', 'task-board@dsh-works.invalid']
     return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email }
+  }
+
+  async submodules(): Promise<Set<string>> {
+    const entries = (await this.fields(['ls-files', '--stage', '-z'])).filter(entry => entry.startsWith('160000 '))
+    return new Set(entries.map(entry => entry.slice(entry.indexOf('\t') + 1)))
   }
 
   /** What differs from HEAD. An ignored folder and a nested repository are one entry each, which ends in a slash. */

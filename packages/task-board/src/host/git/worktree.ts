@@ -5,12 +5,15 @@ import { dirname, join } from 'node:path'
 import { type TaskBranch, WorksError } from '@dsh-works/core'
 import { isInside } from '@dsh-works/kit/host/paths'
 import { someOf } from '../../domain/text.ts'
-import { recordBaseline, type Survey, survey } from './baseline.ts'
+import { isMisread, recordBaseline, type Survey, survey } from './baseline.ts'
 import { branchRef, Git } from './git.ts'
 import { plainMerge } from './merge.ts'
 import { baseCommit } from './repository.ts'
 
-const CONFLICT_MARKER = /^(?:<{7}|>{7}) /m
+const CONFLICT_MARKER = /^(?:<{7,}|>{7,}) /m
+
+/** The index is the last thing that a checkout writes. Without it, every file would count as deleted. */
+const isCheckedOut = (gitDir: string) => existsSync(join(gitDir, 'index'))
 
 /** Makes the worktree, on the card's branch if that exists already, and gives its git directory. */
 export async function addWorktree(branch: TaskBranch): Promise<string> {
@@ -20,11 +23,16 @@ export async function addWorktree(branch: TaskBranch): Promise<string> {
     await mkdir(dirname(path), { recursive: true })
     await forgetWorktree(branch)
     const start = (await git.commitOf(branchRef(name))) ? [path, name] : ['-b', name, path, await baseCommit(branch)]
-    await git.run(['worktree', 'add', '--quiet', ...start])
+    await git.run(['worktree', 'add', '--quiet', '--no-checkout', ...start])
   } else if (branch.ready || !existsSync(join(path, '.git'))) {
     throw new WorksError('conflict', `git no longer knows the worktree ${path}. Move that folder away, then retry.`)
   }
-  return new Git(path).line(['rev-parse', '--absolute-git-dir'])
+  const gitDir = await new Git(path).line(['rev-parse', '--absolute-git-dir'])
+  if (!isCheckedOut(gitDir)) {
+    await rm(join(gitDir, 'index.lock'), { force: true })
+    await new Git(path, { gitDir, repository }).run(['reset', '--quiet', '--hard'])
+  }
+  return gitDir
 }
 
 /** Drops git's record of a worktree whose folder is gone. `worktree prune` would also drop the user's own. */
@@ -50,13 +58,13 @@ export class Worktree {
   private constructor(branch: TaskBranch, gitDir: string) {
     this.branch = branch
     this.gitDir = gitDir
-    this.git = new Git(branch.path, gitDir)
+    this.git = new Git(branch.path, { gitDir, repository: branch.repository })
   }
 
   /** Undefined when it was never made, or is gone. */
   static of(branch: TaskBranch): Worktree | undefined {
     const { gitDir, path } = branch
-    return gitDir && existsSync(gitDir) && existsSync(path) ? new Worktree(branch, gitDir) : undefined
+    return gitDir && isCheckedOut(gitDir) && existsSync(path) ? new Worktree(branch, gitDir) : undefined
   }
 
   /** Copies the ignored files of the user's checkout that match `patterns`, and gives their paths. */
@@ -82,6 +90,11 @@ export class Worktree {
     return survey(this.git, this.branch.path, this.gitDir)
   }
 
+  private async stage(paths: string[], ...flags: string[]): Promise<void> {
+    if (paths.length === 0) return
+    await this.git.run(['update-index', ...flags, '-z', '--stdin'], { stdin: `${paths.join('\0')}\0` })
+  }
+
   /** Starts to merge the base branch in, so that the agent has only markers to edit. Commit first. */
   async startMerge(): Promise<void> {
     const base = await baseCommit(this.branch)
@@ -92,7 +105,12 @@ export class Worktree {
     const inTheWay = (await this.survey()).byProducts.filter(path => incoming.has(path))
     for (const path of inTheWay) await rm(join(this.branch.path, path), { force: true })
     const args = [...plainMerge(this.branch.name), '--no-commit', '--no-ff', base]
+    // A merge looks into each submodule, which would run whatever its own configuration names.
+    await this.stage([...(await this.git.submodules())], '--assume-unchanged')
     const { code, stderr } = await this.git.attempt(args, { env: await this.git.identity() })
+    const conflicts = new Set(await this.conflicts())
+    const remaining = [...(await this.git.submodules())].filter(path => !conflicts.has(path))
+    await this.stage(remaining, '--no-assume-unchanged')
     if (code !== 0 && !this.isMerging()) throw new WorksError('conflict', `git failed: ${stderr.trim()}`)
   }
 
@@ -127,10 +145,8 @@ export class Worktree {
     }
     await this.assertResolved()
     const { changed, deleted, extras } = await this.survey()
-    const stage = (paths: string[], ...flags: string[]) =>
-      paths.length > 0 && git.run(['update-index', ...flags, '-z', '--stdin'], { stdin: `${paths.join('\0')}\0` })
-    await stage(deleted, '--force-remove')
-    await stage(changed, '--add', '--remove', '--replace')
+    await this.stage(deleted, '--force-remove')
+    await this.stage(changed, '--add', '--remove', '--replace')
     const isStaged = (await git.attempt(['diff-index', '--cached', '--quiet', 'HEAD', '--'])).code !== 0
     if (isStaged || this.isMerging()) {
       await git.run(['commit', '--quiet', '--cleanup=whitespace', '--file=-'], {
@@ -150,9 +166,17 @@ export class Worktree {
   async moveOut(paths: readonly string[], folder: string): Promise<void> {
     for (const path of paths.map(each => each.replace(/\/$/, ''))) {
       const source = join(this.branch.path, path)
-      if (!(await lstat(source).catch(() => undefined))) continue
+      if (!(await lstat(source).catch(() => undefined))) {
+        if (isMisread(path)) throw new Error(`The name of ${source} is not valid UTF-8, so it stays where it is.`)
+        continue
+      }
       await mkdir(dirname(join(folder, path)), { recursive: true })
       await rename(source, join(folder, path))
     }
+    // Commits made in a submodule are stored with the worktree's git directory, and would go with it.
+    const modules = join(this.gitDir, 'modules')
+    const submodules = await this.git.submodules()
+    if (existsSync(modules) && paths.some(path => submodules.has(path.replace(/\/$/, ''))))
+      await cp(modules, join(folder, '.git-modules'), { recursive: true })
   }
 }
