@@ -6,11 +6,13 @@ import { dirname, isAbsolute, relative, sep } from 'node:path'
 export function isInside(folder: string, path: string): boolean {
   try {
     let existing = path
-    while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing)
+    // On Windows even the root may be absent.
+    while (!lstatSync(existing, { throwIfNoEntry: false }) && existing !== dirname(existing))
+      existing = dirname(existing)
     const steps = relative(realpathSync(folder), realpathSync(existing))
     return steps.split(sep)[0] !== '..' && !isAbsolute(steps)
   } catch {
-    // A dangling link, a loop of links, or a file where a folder should be.
+    // A dangling link, a loop of links, an absent drive, or a file where a folder should be.
     return false
   }
 }
