@@ -171,6 +171,8 @@ export type ImportRequest = z.infer<typeof ImportRequest>
 
 const cardAction = { request: byId, result: TaskCard }
 const commit = z.string().regex(/^[\da-f]{40,64}$/)
+/** The work under review, or what it was between these commits. */
+const work = byId.extend({ from: commit.optional(), head: commit.optional() })
 
 export const taskBoardApi = {
   'taskBoard/watch': watchMethod,
@@ -242,10 +244,10 @@ export const taskBoardApi = {
   /** Refused without `discard` while anything is at stake. */
   'taskBoard/delete': { request: byId.extend({ discard: z.boolean().default(false) }), result: nothing },
 
-  'taskBoard/changes': { request: byId.extend({ head: commit.optional(), ...page }), result: pageOf(FileChange) },
+  'taskBoard/changes': { request: work.extend(page), result: pageOf(FileChange) },
   /** `isCut` when the file's diff is longer than what is given. */
   'taskBoard/diff': {
-    request: byId.extend({ head: commit.optional(), path, oldPath: path.optional() }),
+    request: work.extend({ path, oldPath: path.optional() }),
     result: z.object({ lines: z.array(DiffLine), isCut: z.boolean() }),
   },
 

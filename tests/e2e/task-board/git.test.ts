@@ -162,6 +162,17 @@ describe('review and merge', () => {
     expect(repo.read('late.txt')).toBe('by hand\n')
   })
 
+  it('does not bring back, unseen, a commit that was dropped from the base', async () => {
+    const repo = newRepository()
+    repo.commit({ 'dropped.txt': 'by mistake\n' })
+    const card = await board.run(repo, 'RUN echo agent > b.txt')
+    repo.git('reset', '--hard', 'HEAD~')
+    await expect(board.act('approve', card)).rejects.toThrow('would bring them back')
+    expect(repo.has('dropped.txt')).toBe(false)
+    expect((await board.act('changes', card)).items.map(({ path }) => path)).toEqual(['b.txt', 'dropped.txt'])
+    expect((await board.act('approve', card)).status).toBe('completed')
+  })
+
   it('runs no hook that the agent wrote, and does not follow its .git file', async () => {
     const [repo, other] = [newRepository(), newRepository()]
     const mark = join(dsh.folder, 'hook-ran')
@@ -251,9 +262,10 @@ describe('work that is not merged', () => {
     await board.act('approve', first, { merge: false })
     expect(await board.get(second)).toMatchObject({ queued: true, prerequisites: [{ state: 'unmerged' }] })
     expect(existsSync(first.branch.path)).toBe(true)
+    repo.git('switch', '--create', 'elsewhere')
     await board.act('approve', first)
     await board.act('approve', await board.settled(second))
-    expect(repo.read('second.txt')).toBe('first\n')
+    expect([repo.git('show', 'main:second.txt'), repo.has('second.txt')]).toEqual(['first', false])
   })
 })
 
@@ -298,6 +310,7 @@ describe('set-up and check', () => {
       message: 'The set-up command ended with exit code 3.\nno such package',
     })
     expect(board.requests(card)).toEqual([])
+    await expect(board.act('move', card, { to: 'review' })).rejects.toThrow('nothing to review')
     await board.configure(repo, {})
     await board.act('start', card)
     expect((await board.settled(card)).status).toBe('review')

@@ -3,7 +3,7 @@ import { messageOf, type TaskCard, type TaskMessage, type TaskStatus, WorksError
 import { createRedactor } from '@dsh-works/kit/host'
 import type { LineComment } from '../api.ts'
 import { conflictMessage, feedbackMessage } from '../domain/prompts.ts'
-import { type Action, meaningOfDrop } from '../domain/transitions.ts'
+import { type Action, meaningOfDrop, REFUSALS } from '../domain/transitions.ts'
 import type { Board } from './board.ts'
 import { usableFlow } from './flows.ts'
 import { existingFolder } from './git/repository.ts'
@@ -61,6 +61,8 @@ export class Actions {
     cards.moveFor(card, { to })
     const meaning = card.kind === 'agent' && meaningOfDrop(card, to)
     if (meaning === 'start' || meaning === 'stop') return this[meaning](id)
+    // Approved, it could never be merged, and would hold up the cards after it for good.
+    if (meaning === 'submit' && card.branch?.ready === false) throw new WorksError('conflict', REFUSALS.nothingToReview)
     if (meaning === 'approve') return this.approve(id, { merge: true })
     return this.change(id, () => {
       cards.act(id, { to })

@@ -9,8 +9,9 @@ import { stateAsPrerequisite } from '../domain/dependencies.ts'
 import { oneLine, someOf } from '../domain/text.ts'
 import { isUnmerged } from '../domain/transitions.ts'
 import type { Board } from './board.ts'
+import { Git } from './git/git.ts'
 import { mergeIntoBase } from './git/merge.ts'
-import { unmergedCommits } from './git/repository.ts'
+import { baseCommit, measure, unmergedCommits } from './git/repository.ts'
 import { removeWorktree, Worktree } from './git/worktree.ts'
 import { changeBranch, recordWork } from './workplace.ts'
 
@@ -46,12 +47,19 @@ export async function clearAway(board: Board, card: TaskCard): Promise<void> {
 async function mergeReviewed(board: Board, card: TaskCard, seen: string | undefined): Promise<string> {
   const { id } = card
   const branch = await recordWork(board, card)
-  const { head } = branch.diff!
+  const { from, head } = branch.diff!
   if (head !== card.branch!.diff?.head) board.cards.update(id, () => ({ check: undefined }))
   if (head !== (seen ?? card.branch!.diff?.head)) {
     throw new WorksError(
       'conflict',
       'The files changed after that diff was made. Look at the new one, then approve again.',
+    )
+  }
+  if (!(await new Git(branch.repository).contains(await baseCommit(branch), from))) {
+    changeBranch(board, id, { diff: await measure(branch, head) })
+    throw new WorksError(
+      'conflict',
+      `${branch.base} no longer has commits that this card started from, and merging would bring them back. The diff now includes them: look at it, then approve again.`,
     )
   }
   if (branch.conflicts) changeBranch(board, id, { conflicts: undefined })

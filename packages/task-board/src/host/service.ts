@@ -45,11 +45,10 @@ export function start(host: PluginHost): RunningPlugin<TaskBoardApi> {
     }
   }
 
-  /** The work under review, or what it was at `head`. */
-  function workOf(id: string, head: string | undefined) {
+  function workOf({ id, from, head }: { id: string; from?: string; head?: string }) {
     const { branch } = cards.get(id)
     if (!branch?.diff) throw new WorksError('conflict', 'The card has no diff: it has not worked in a worktree.')
-    return [branch.repository, { from: branch.diff.from, head: head ?? branch.diff.head }] as const
+    return [branch.repository, { from: from ?? branch.diff.from, head: head ?? branch.diff.head }] as const
   }
 
   const handlers: Handlers<TaskBoardApi> = {
@@ -103,12 +102,11 @@ export function start(host: PluginHost): RunningPlugin<TaskBoardApi> {
       return {}
     },
 
-    'taskBoard/changes': async ({ id, head, offset, limit }) => {
-      const files = await changedFiles(...workOf(id, head))
+    'taskBoard/changes': async ({ offset, limit, ...work }) => {
+      const files = await changedFiles(...workOf(work))
       return { total: files.length, items: files.slice(offset, offset + limit) }
     },
-    'taskBoard/diff': ({ id, head, path, oldPath }) =>
-      fileDiff(...workOf(id, head), oldPath ? [oldPath, path] : [path]),
+    'taskBoard/diff': ({ path, oldPath, ...work }) => fileDiff(...workOf(work), oldPath ? [oldPath, path] : [path]),
 
     'taskBoard/addImage': async ({ data: base64, ...image }) => {
       const data = Buffer.from(base64, 'base64')

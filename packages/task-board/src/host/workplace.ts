@@ -53,7 +53,18 @@ export async function runInWorkplace(
   }
 }
 
-async function newBranch({ ctx }: Board, card: TaskCard, repository: string, base: string): Promise<TaskBranch> {
+/** Where a prerequisite was merged, if the user has since switched to a branch that lacks its work. */
+async function baseOfPrerequisites({ cards }: Board, { dependsOn }: TaskCard, repository: string): Promise<string> {
+  const git = new Git(repository)
+  for (const { branch } of dependsOn.flatMap(id => cards.find(id) ?? [])) {
+    if (branch?.repository !== repository || !branch.merged || (await git.contains('HEAD', branch.merged))) continue
+    if (await git.contains(branchRef(branch.base), branch.merged)) return branch.base
+  }
+  return ''
+}
+
+async function newBranch(board: Board, card: TaskCard, repository: string, chosen: string): Promise<TaskBranch> {
+  const base = chosen || (await baseOfPrerequisites(board, card, repository))
   const plan = await planBranch(repository, { name: `dsh-task/${slugOf(`${card.id} ${card.title}`)}`, base })
   const inside = relative(repository, card.cwd!).split(sep).join('/')
   if ((await new Git(repository).attempt(['cat-file', '-e', `${branchRef(plan.base)}:${inside}`])).code !== 0) {
@@ -64,7 +75,7 @@ async function newBranch({ ctx }: Board, card: TaskCard, repository: string, bas
   }
   // Not in the temporary folder, which the system empties and where every sandboxed command may write.
   const folder = [slugOf(basename(repository)), card.id, card.uid.slice(0, 8)].filter(Boolean).join('-')
-  return { repository, ...plan, path: homePath(ctx, 'works', 'worktrees', folder), ready: false }
+  return { repository, ...plan, path: homePath(board.ctx, 'works', 'worktrees', folder), ready: false }
 }
 
 /** Makes the card's worktree if it has none. The set-up comes later, in `setUp`. */

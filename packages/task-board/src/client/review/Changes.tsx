@@ -17,6 +17,7 @@ const TONES = { added: 'success', deleted: 'error', renamed: 'info' } as const
 
 interface Work {
   id: string
+  from: string
   head: string
   review?: Review
 }
@@ -42,7 +43,7 @@ function File({ file, index, ...work }: Work & { file: FileChange; index: number
 
 function Page({ offset, ...work }: Work & { offset: number }) {
   const words = useCardText()
-  const query = useApi('taskBoard/changes', { id: work.id, head: work.head, offset, limit: PAGE_SIZE })
+  const query = useApi('taskBoard/changes', { id: work.id, from: work.from, head: work.head, offset, limit: PAGE_SIZE })
   const [hasNext, setHasNext] = useState(false)
   const next = offset + PAGE_SIZE
   return (
@@ -74,7 +75,9 @@ export function Changes({ id, diff, review }: { id: string; diff: NonNullable<Ta
         {diff.files > 0 && <LineCounts {...diff} />}
         {diff.files > 0 && review && <small className="dwt-aside">{words.commentHint}</small>}
       </header>
-      {diff.files > 0 && <Page key={diff.head} id={id} head={diff.head} offset={0} review={review} />}
+      {diff.files > 0 && (
+        <Page key={diff.from + diff.head} id={id} from={diff.from} head={diff.head} offset={0} review={review} />
+      )}
     </section>
   )
 }

@@ -82,10 +82,20 @@ function Comment({ comment, review }: { comment: LineComment; review: Review }) 
   )
 }
 
-export function FileDiff({ id, head, file, review }: { id: string; head: string; file: FileChange; review?: Review }) {
+export function FileDiff({
+  file,
+  review,
+  ...work
+}: {
+  id: string
+  from: string
+  head: string
+  file: FileChange
+  review?: Review
+}) {
   const words = useCardText()
   const { path, oldPath } = file
-  const query = useApi('taskBoard/diff', { id, head, path, oldPath })
+  const query = useApi('taskBoard/diff', { ...work, path, oldPath })
   const addComment = review?.addComment
   const onComment = useCallback((line: DiffLine) => addComment!(commentOn(path, line)!), [addComment, path])
   return (
