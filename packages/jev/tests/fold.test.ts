@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest'
 import { foldLines, foldLog, LogReader } from '../src/domain/logs/index.ts'
 import { testNames } from '../src/domain/logs/names.ts'
 import { classify } from '../src/domain/logs/patterns.ts'
+import { Tally } from '../src/domain/logs/tally.ts'
 
 const many = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('\n')
 const NOTE = /^\[… lines? (\d+)(?:-(\d+))? folded(?:, \d+ about failures)?\]$/
@@ -92,6 +93,24 @@ make: *** [Makefile:2: a.o] Error 1`,
     }
   })
 
+  it.each([
+    [n => `Generated ${word(n)} app`, '** (CompileError) lib/cart.ex:4: undefined function totl/1'],
+    [n => `web${n} : ok=12 unreachable=0 failed=0`, 'web77 : ok=12 unreachable=0 failed=2'],
+    [n => `{"level":30,"msg":"handled ${word(n)}"}`, '{"level":50,"msg":"pool exhausted"}'],
+    [n => `ts=${n} level=info msg="synced ${word(n)}"`, 'ts=9 level=error msg="pool exhausted"'],
+    [n => `I0102 03:04:05.1 1 a.go:1] synced ${word(n)}`, 'F0102 03:04:05.1 1 a.go:4] lease lost'],
+    [n => `GET /items/${n} 200 3ms`, 'GET /items/77 500 3ms'],
+    [n => `✓ step ${word(n)}`, '✓ 3 passed, ✗ 2 failed'],
+    [n => `Installing ${word(n)}`, 'Installing cart: Permission denied'],
+    // No rule knows these: they stand out by their form alone.
+    [n => `Checking ${word(n)}... yes`, 'Checking signature... INVALID'],
+    [n => `t/${word(n)}.t ..... ok`, 't/cart.t ..... Dubious, test returned 1 (wstat 256, 0x100)'],
+    [n => `Verarbeite Datei ${word(n)}`, 'Fehler: Verbindung abgelehnt'],
+    [n => `ERROR: retrying ${word(n)}`, 'ERROR: schema version 12 is newer than this binary'],
+  ])('one bad line amid routine (%#)', (noise, failure) =>
+    expect(foldLog(`${many(3_000, noise)}\n${failure}\n${many(3_000, n => noise(n + 3_000))}`)).toContain(failure),
+  )
+
   it('says so when failures are among what it folds, and keeps the totals', () => {
     const folded = foldLog(`${many(5_000, n => `FAILED tests/test_${word(n)}.py::test_it`)}\n= 5000 failed in 9s =`)
     const hidden = Array.from(folded.matchAll(/(\d+) about failures/g), match => Number(match[1])).reduce(
@@ -154,6 +173,12 @@ it('takes carriage returns for line ends in a log that has no others', () => {
 it('folds a progress bar that redraws one line, but not an error that it drew over', () => {
   const folded = foldLog(`${many(500, n => `fetch ${n} of 500`).replaceAll('\n', '\r')}\rerror: disk full\rdone\n`)
   expect(folded).toBe('[… line 1 folded]\nerror: disk full\ndone\n')
+})
+
+it('tells 200,000 texts apart, and knows each again', () => {
+  const tally = new Tally()
+  for (let n = 0; n < 400_000; n++) tally.add(`test ${n % 200_000}`)
+  expect([tally.counts.length, new Set(tally.counts)]).toEqual([200_000, new Set([2])])
 })
 
 it('leaves a short log as it is', () => {

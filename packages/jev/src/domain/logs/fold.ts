@@ -31,25 +31,29 @@ const sizeOf = (line: Line): number => byteLength(line.text) + 1
 
 /** A note says when it hides failures, so that what is left never reads better than the whole did. */
 function noteFor({ from, to, lines }: Gap): string {
-  const failures = lines.filter(isTrouble).length
+  const failures = lines.reduce((count, line) => count + Number(isTrouble(line)), 0)
   const holds = failures > 0 ? `, ${failures} about failures` : ''
   return `[… ${from === to ? `line ${from}` : `lines ${from}-${to}`} folded${holds}]`
 }
 
 /** Indexes by falling worth. Of equals, those near either end of the log come first. */
-function byWorth(worth: Uint8Array): number[] {
-  const buckets = Array.from({ length: MAX_WORTH + 1 }, (): number[] => [])
+function byWorth(worth: Uint8Array): Uint32Array {
+  // A counting sort. `next` is where the next line of each worth goes. Those worth nothing are left out.
+  const next = new Uint32Array(MAX_WORTH + 1)
+  for (const value of worth) if (value > 0) next[value - 1]!++
+  for (let value = MAX_WORTH - 1; value >= 0; value--) next[value]! += next[value + 1]!
+  const order = new Uint32Array(next[0]!)
   for (let step = 0; step < worth.length; step++) {
     const index = step % 2 ? (step - 1) / 2 : worth.length - 1 - step / 2
-    if (worth[index]) buckets[MAX_WORTH - worth[index]!]!.push(index)
+    if (worth[index]) order[next[worth[index]!]!++] = index
   }
-  return buckets.flat()
+  return order
 }
 
 function choose(
   lines: readonly Line[],
   worth: Uint8Array,
-  order: number[],
+  order: Uint32Array,
   room: Record<'essential' | 'background', number>,
 ) {
   const kept = new Uint8Array(lines.length)

@@ -1,6 +1,7 @@
 /** Raw output, in pieces of any size, as cleaned and classified lines. */
 import { WorksError } from '@dsh-works/core'
 import { classify, durationMs, type Kind } from './patterns.ts'
+import { Tally } from './tally.ts'
 
 export const MAX_LOG_CHARS = 128 * 1024 * 1024
 export const MAX_LOG_LINES = 3_000_000
@@ -19,9 +20,13 @@ export interface Line {
   /** How many earlier lines had the same text. */
   copies: number
   /** Shared by the lines that differ in their numbers alone; for lines about trouble, also in their paths and names. */
-  shape: { count: number }
+  shape: number
+  /** How many lines have this shape. */
+  shapeCount: number
   /** How many earlier lines had this shape. */
   repeats: number
+  /** How many lines have the same punctuation and words in capitals, whatever their other words. */
+  formCount: number
   /** Of a test that passed. */
   durationMs?: number
 }
@@ -56,10 +61,14 @@ function shapeOf(body: string, kind: Kind): string {
   return general.replace(/\b[\da-f]{7,}\b|\d+/g, '#').replace(/ {2,}/g, ' ')
 }
 
+const formOf = (body: string): string => body.replace(/\b(?![A-Z]{2,}\b)\w+|\p{Lo}+|(?<= ) +/gu, '')
+
 export class LogReader {
   private readonly lines: Line[] = []
-  private readonly texts = new Map<string, number>()
-  private readonly shapes = new Map<string, Line['shape']>()
+  private readonly texts = new Tally()
+  private readonly shapes = new Tally()
+  private readonly forms = new Tally()
+  private readonly formIds: number[] = []
   private unfinished = ''
   private number = 0
   private chars = 0
@@ -76,6 +85,10 @@ export class LogReader {
     if (this.number === 0) this.addRows(this.unfinished.replaceAll('\r', '\n'), '')
     if (this.unfinished) this.addRow(this.unfinished)
     this.unfinished = ''
+    this.lines.forEach((line, index) => {
+      line.shapeCount = this.shapes.counts[line.shape]!
+      line.formCount = this.forms.counts[this.formIds[index]!]!
+    })
     return this.lines
   }
 
@@ -104,11 +117,9 @@ export class LogReader {
     }
     const text = shorten(whole)
     const { kind, rule, body, stream } = classify(forPatterns(text))
-    const copies = this.texts.get(body) ?? 0
-    this.texts.set(body, copies + 1)
-    const key = shapeOf(body, kind)
-    let shape = this.shapes.get(key)
-    if (!shape) this.shapes.set(key, (shape = { count: 0 }))
+    const copies = this.texts.counts[this.texts.add(body)]! - 1
+    const shape = this.shapes.add(shapeOf(body, kind))
+    this.formIds.push(this.forms.add(formOf(body)))
     // TAP gives a test's time two lines below its result.
     const result = this.lines.at(-2)
     if (result?.kind === 'pass' && body.startsWith('duration_ms: ')) result.durationMs = Number(body.split(' ')[1])
@@ -120,7 +131,9 @@ export class LogReader {
       stream,
       copies,
       shape,
-      repeats: shape.count++,
+      shapeCount: 0,
+      repeats: this.shapes.counts[shape]! - 1,
+      formCount: 0,
       durationMs: kind === 'pass' ? durationMs(body) : undefined,
     })
   }

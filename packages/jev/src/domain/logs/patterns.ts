@@ -32,6 +32,8 @@ const rule = (kind: Kind, ...spellings: RegExp[]) => ({
 const failedTest = (spelling: RegExp) => ({ ...rule('failure', spelling), namesTest: true })
 
 export const RULES = [
+  // Totals, even behind a tick.
+  rule('verdict', /^[✓✔√] *\d+ passed\b.*\b[1-9]\d* failed\b/),
   rule(
     'pass',
     /^(?:[✓✔√○↓﹣]|PASS\b(?!:? *\d+$)|SKIP\b(?!:? *\d+$)|--- (?:PASS|SKIP):|ok \d+\b|ok {2,}\S|ok\s+\S+\s+(?:[\d.]+s|\(cached\)))/,
@@ -57,6 +59,7 @@ export const RULES = [
     'verdict',
     /(?<![\w.:#/-])[1-9]\d* (?:of \d+ )?(?:(?:tests?|specs?|suites?|checks?|files?) )?(?:failed|failing|failures?|errors?|problems?)\b(?![:/-])/i,
     /\b(?:fail(?:ed|ures?)|errors)[:=] *[1-9]\d*(?:[,)]|$)|^[#ℹ] (?:fail|cancelled|error):? +[1-9]/i,
+    /\b(?:failed|unreachable|rc)=[1-9]|\bpassed:? \d+,? failed:? [1-9]/i,
     /^test result: failed|^no tests? (?:found|ran|files found)/i,
   ),
   rule(
@@ -90,6 +93,7 @@ export const RULES = [
     'failure',
     /^(?:[\w$]+[.:]{1,2})*\w*(?:Error|Exception|Failure)(?: \[\w+\])?(?::|$)|^\S+:\d+: \w+(?:Error|Exception)$/,
   ),
+  rule('failure', /^\*\* \([\w.]+\) |:\d+:in .* \([\w:]+(?:Error|Exception)\)$|^│ Error: |^! [A-Z]| TIMEOUT in \d/),
   // What was expected, and what came.
   rule(
     'failure',
@@ -106,6 +110,12 @@ export const RULES = [
     'failure',
     /^\[?(?:fatal|error|err|critical|severe)\b(?![.=/_-][\w-])|^npm (?:err!|error)|\berr_pnpm_|^e: |^cmake error|: command not found$/i,
   ),
+  // Structured logs: logfmt, JSON, glog and logcat.
+  rule(
+    'failure',
+    /(?<![\w-])(?:level|lvl|severity)(?:=|": ?)"?(?:error|fatal|panic|critical|ERROR|FATAL|CRITICAL)\b|^\{"level":[56]0,/,
+    /^[EF](?:\d{4} \d\d:|\/[\w.-]+ *[(:])/,
+  ),
   rule(
     'warning',
     /^(?:npm |##|\S+: )?\[?(?:warn(?:ing)?|deprecat(?:ed|ion))\b|: warning\b|\d +warning {2}|\wwarning: /i,
@@ -114,6 +124,8 @@ export const RULES = [
     'frame',
     /^at \S.*[:(]|^File ".+", line \d|^\S+\.\w+:\d+(?::| \+0x|$)|^(?:-->|❯|from) \S+:\d|^\d+: +\S+::|^#\d+ +0x/,
   ),
+  // Before progress, whose words may start the same line.
+  rule('complaint', /: (?:Permission denied|No such file or directory|Connection refused|Read-only file system)\b/),
   rule(
     'progress',
     /^(?:Download(?:ing|ed)|Compiling|Checking|Fresh|Collecting|Fetch(?:ing|ed)) (?!.* (?:[Ff]ailed|[Ee]rror|ERROR)(?:[:.! ]|$))/,
@@ -135,6 +147,7 @@ export const RULES = [
     /(?<![\w./=-])(?<!\b(?:0|no) )(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception|panic|crash(?:ed)?)(?![\w/=-]|\.\w|"?: *(?:0|false|null)\b)/i,
     /\b(?:denied|refused|forbidden|unauthori[sz]ed|timed out|not found|no such|cannot|can't|could not|couldn't|unable to)\b/i,
     /\b(?:unexpected|mismatch|does not (?:match|exist)|conflict|exceeded|not (?:allowed|formatted)|would reformat)\b|错误|失败|异常/i,
+    /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) \S+(?: HTTP\/[\d.]+"?)? 5\d\d\b|\b(?:CrashLoopBackOff|ImagePullBackOff|OOMKilled)\b/,
   ),
   rule(
     'heading',

@@ -75,11 +75,12 @@ function ownWorth(lines: readonly Line[]): Float32Array {
   for (const line of lines) if (line.repeats === 0) rules[line.rule]!.shapes++
   const isAside = inOtherSteps(lines)
   let lastVerdict = -1
-  return Float32Array.from(lines, (line, index) => {
-    const { kind, copies, repeats, shape } = line
+  return new Float32Array(lines.length).map((_, index) => {
+    const line = lines[index]!
+    const { kind, copies, repeats, shapeCount } = line
     const base = BASE[kind]
-    const isLastOfShape = repeats === shape.count - 1
-    if (base < EVIDENCE) return repeats < 2 || isLastOfShape || (copies === 0 && shape.count < 8) ? base : 0
+    const isLastOfShape = repeats === shapeCount - 1
+    if (base < EVIDENCE) return repeats < 2 || isLastOfShape || (copies === 0 && shapeCount < 8) ? base : 0
 
     const rule = rules[line.rule]!
     if (repeats === 0) rule.seen++
@@ -159,6 +160,24 @@ function raisePasses(lines: readonly Line[], worth: Float32Array, { names = [], 
   slow.forEach((index, rank) => (worth[index] = Math.max(worth[index]!, 66 - 8 * halvings(rank), EVIDENCE)))
 }
 
+const MAX_ODDITIES = 30
+const RARE_FORM = 3
+const COMMON_FORM = 50
+
+/** A line of a rare form amid routine is news, in the words of any tool and any language. The last ones count. */
+function raiseOddities(lines: readonly Line[], worth: Float32Array): void {
+  const isRoutine = (line: Line | undefined) => line && line.kind !== 'blank' && line.formCount >= COMMON_FORM
+  const hasRoutine = (index: number, direction: number) =>
+    [1, 2, 3].some(distance => isRoutine(lines[index + direction * distance]))
+  for (let index = lines.length - 1, found = 0; index >= 0 && found < MAX_ODDITIES; index--) {
+    const line = lines[index]!
+    if (line.formCount > RARE_FORM || line.kind === 'pass' || line.kind === 'blank') continue
+    if (!hasRoutine(index, -1) || !hasRoutine(index, 1)) continue
+    worth[index] = Math.max(worth[index]!, BASE[line.kind], ESSENTIAL - 2)
+    found++
+  }
+}
+
 const HEAD_LINES = 3
 const TAIL_LINES = 12
 
@@ -169,7 +188,9 @@ export function weigh(lines: readonly Line[], interests: Interests): Uint8Array 
   spread(lines, own, worth, 'up')
   raiseHeadings(lines, own, worth)
   raisePasses(lines, worth, interests)
-  return Uint8Array.from(lines, (line, index) => {
+  raiseOddities(lines, worth)
+  return new Uint8Array(lines.length).map((_, index) => {
+    const line = lines[index]!
     const fromEnd = lines.length - 1 - index
     let value = worth[index]!
     // A tool that no rule knows still says at its start what it does, and at its end how that went.
