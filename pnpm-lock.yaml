@@ -310,9 +310,6 @@ importers:
       react:
         specifier: 18.3.1
         version: 18.3.1
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -343,6 +340,9 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -589,9 +589,6 @@ importers:
       react:
         specifier: 18.3.1
         version: 18.3.1
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

@@ -4,11 +4,11 @@
  */
 import { createHash } from 'node:crypto'
 import type { ToolDefinition } from '@deepseek-ai/dsh-tools'
+import { proxyFetch } from '@dsh-works/kit/host/proxy-fetch'
 import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js'
-import { EnvHttpProxyAgent, fetch } from 'undici'
 import manifest from '../../../package.json' with { type: 'json' }
 import { type McpServer, serverKey } from '../../domain/harness.ts'
 
@@ -56,19 +56,8 @@ const definitionOf = (client: Client, server: McpServer, tool: Tool): ToolDefini
   },
 })
 
-/** It honours HTTPS_PROXY and NO_PROXY. An event stream may rightly stay silent for a whole task. */
-const dispatcher = new EnvHttpProxyAgent({ bodyTimeout: 0, maxResponseSize: MAX_RESPONSE_BYTES })
-
-/** A redirect would carry the headers to a server that they were not meant for. */
-const fetchOnce = async (url: string | URL, { method, headers, body, signal }: RequestInit = {}) =>
-  (await fetch(url, {
-    method,
-    headers: [...new Headers(headers)],
-    body: body as string,
-    signal,
-    redirect: 'error',
-    dispatcher,
-  })) as Response
+/** An event stream may rightly stay silent for a whole task. */
+const fetchOnce = proxyFetch({ bodyTimeout: 0, maxResponseSize: MAX_RESPONSE_BYTES, redirect: 'error' })
 
 function transportTo({ url, transport, auth, headers }: McpServer) {
   const bearer = auth ? { Authorization: `Bearer ${auth.replace(/^Bearer +/i, '')}` } : undefined
