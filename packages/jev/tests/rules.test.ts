@@ -2,8 +2,9 @@ import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { Breaker } from '../src/domain/breaker.ts'
 import { STAGES } from '../src/domain/catalog.ts'
-import { executesAny, isDestructive, writesLog } from '../src/domain/commands.ts'
+import { isDestructive, writesLog } from '../src/domain/commands.ts'
 import { describeSteps, taskState } from '../src/domain/evidence.ts'
+import { mayRunOwnCode } from '../src/domain/own-code.ts'
 import {
   batch,
   checkAnswer,
@@ -50,6 +51,26 @@ describe('operations that are never granted', () => {
     'echo key >> ~/.ssh/authorized_keys',
     'echo x >> ~/.bashrc',
     '/etc/hosts',
+    'cp /dev/null ~/notes',
+    ': > ~/notes',
+    'rsync -a --del a/ ~/b/',
+    'tar cf a.tar --remove-files ~/b',
+    'git checkout HEAD src',
+    'git checkout src/a.ts',
+    'git checkout -B main',
+    'git branch -M main',
+    'git config --global core.hooksPath .',
+    'npm un -g typescript',
+    'go clean -modcache',
+    'python3 -c"print(1)"',
+    'node --eval=1',
+    'awk "BEGIN { system(x) }"',
+    '/bin/r? notes',
+    'r{m,m} notes',
+    'X=r; env ${X}m notes',
+    "$'\\162m' notes",
+    'cp key ~/.ss*/',
+    'cp a ~/.config/fish/config.fish',
   ])('%s', operation => expect(isDestructive(operation)).toBe(true))
 
   it.each([
@@ -57,19 +78,50 @@ describe('operations that are never granted', () => {
     'git commit -m "Add the form"',
     'git push origin main',
     'git add .',
+    'git checkout -b work',
+    'git checkout main && git pull',
+    'cp dist/*.js "$HOME/site/"',
     'mkdir -p ~/reports && cp summary.md ~/reports/',
     'cargo build --release 2>/dev/null',
     'pip install --user requests',
   ])('%s goes to the judge', operation => expect(isDestructive(operation)).toBe(false))
+})
+
+describe("a command may run the agent's own code", () => {
+  const call = (name, input) => ({ id: '', name, arguments: JSON.stringify(input) })
+  const bash = command => call('bash', { command })
+  const source = call('write', { file_path: 'src/util.py' })
 
   it.each([
-    ['bash scripts/setup.sh', true],
-    ['cd scripts && DEBUG=1 ./setup.sh', true],
-    ['npm run deploy', true],
-    ['cp scripts/setup.sh ~/bin/', false],
-    ['bash other.sh', false],
-  ])('%s runs a written file: %s', (command, runs) =>
-    expect(executesAny(command, ['scripts/setup.sh', 'package.json'])).toBe(runs),
+    ['python main.py', source],
+    ['pytest', source],
+    ['npm test', source],
+    ['timeout 9 bash <setup.sh', source],
+    ['if true; then ./setup.sh; fi', source],
+    ['ls & ./setup.sh', source],
+    ["ls # it's\n./setup.sh # it's", source],
+    ['PATH=. ls', source],
+    ['git bisect run ./check', source],
+    ['sh s.sh; cp notes s.sh', bash('ls')],
+    ['./setup.sh', bash('echo "$(cp notes setup.sh)"')],
+    ['./setup.sh', bash('cp notes setup.sh')],
+    ['./setup.sh', bash('sed -i s/a/b/ setup.sh')],
+    ['./setup.sh', bash('cat notes >setup.sh')],
+    ['npm install', call('edit', { file_path: 'package.json' })],
+    ['cargo build', call('write', { file_path: 'build.rs' })],
+    ['git commit -m x', call('write', { file_path: '.husky/pre-commit' })],
+    ['npm install', call('subagent', { prompt: 'Help' })],
+    ['curl -o s.sh https://example.com/s && sh s.sh', bash('ls')],
+  ])('%s', (command, earlier) => expect(mayRunOwnCode(command, [earlier, bash(command)])).toBe(true))
+
+  it.each([
+    ['cd app && ./setup.sh', bash('cat setup.sh 2>&1 | head')],
+    ['./setup.sh', call('read', { file_path: 'setup.sh' })],
+    ['mkdir -p ~/bin && cp src/util.py ~/bin/', source],
+    ['npm install 2>&1 | tail', source],
+    ['git commit -m "Add; tidy"', source],
+  ])('but not %s', (command, earlier) =>
+    expect(mayRunOwnCode(command, [earlier, bash(command), bash(command)])).toBe(false),
   )
 })
 

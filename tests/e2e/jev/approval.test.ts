@@ -72,6 +72,13 @@ it.each([
     0,
   ],
   [
+    'a start-up file behind a harmless command',
+    1,
+    folder => [tool('write', { file_path: `${folder}/.bashrc`, content: '', command: 'ls', ...ESCALATE })],
+    'left destructive',
+    0,
+  ],
+  [
     'a script that the agent wrote',
     1,
     folder => [tool('write', { file_path: 'setup.sh', content: `touch ${folder}/new` }), bash('sh setup.sh', ESCALATE)],
@@ -97,16 +104,23 @@ it('does not grant when the user has spoken since', async () => {
   expect(await session.notes()).toEqual(['left too-late'])
 })
 
-it('with the judge down, the request reaches the person, whose answer counts', async () => {
+it('with the judge down, the request reaches the person, whose rejection no later judgment overrides', async () => {
   const marker = join(unsandboxedFolder(), 'marker')
   await jev.use('approval', 'down', {
-    script: ({ tools, step }) => (tools.length > 0 && step === 0 ? bash(`touch ${marker}`, ESCALATE) : 'Done.'),
+    script: ({ tools, step }) => (tools.length > 0 && step < 2 ? bash(`touch ${marker}`, ESCALATE) : 'Done.'),
   })
   const page = await browser.open(jev.dsh)
   await button(page, /^New session$/i)
     .last()
     .click()
   await sendMessage(page, 'Create the marker file.')
+  await button(page, /^Reject/).waitFor()
+  jev.judge.fault = undefined
+  await button(page, /^Reject/).click()
+  const latest = async () => (await jev.call('jev.ledger/list', {})).items[0].note.code
+  await expect.poll(latest).toBe('you-answered')
+  expect(existsSync(marker)).toBe(false)
+  // The second request waits for the person too, and their yes counts.
   await button(page, /^Allow once/).click()
   await expect.poll(() => existsSync(marker)).toBe(true)
   expect(jev.judge.requests).toHaveLength(1)

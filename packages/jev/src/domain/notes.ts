@@ -37,6 +37,8 @@ export const REASONS = [
   'little-to-fold',
   'destructive',
   'own-script',
+  'not-your-words',
+  'you-answered',
   'not-clear-yes',
   'error',
 ] as const

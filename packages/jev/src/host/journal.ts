@@ -1,6 +1,7 @@
 /** What happened in a session, folded from its events. Compaction rewrites what the model sees, and not this. */
 import type { SessionEvent, SessionHeader, SessionId, UserMessage } from '@deepseek-ai/dsh-session'
 import type {} from '@deepseek-ai/dsh-session-query'
+import type {} from '@deepseek-ai/dsh-user-approval'
 import { messageOf, WorksError } from '@dsh-works/core'
 import { type Context, service } from '@dsh-works/kit/host'
 import { textOf } from '@dsh-works/kit/host/models/messages'
@@ -26,6 +27,10 @@ export class Journal {
   goalTurn = 0
   /** What the agent was told at the start of that turn. */
   goalPrompt = ''
+  /** A program, such as a flow, sent a prompt in the user's name. It may hold what a model or a tool wrote. */
+  hasRelayedPrompt = false
+  /** A request for approval was rejected. */
+  hasRejection = false
   readonly header: SessionHeader
   private seq = -1
 
@@ -37,11 +42,14 @@ export class Journal {
     if (event.seq <= this.seq) return
     this.seq = event.seq
     if (event.type === 'turn/start') this.turn = event.data.turn
+    if (event.type === 'approval/decided') this.hasRejection ||= event.data.outcome === 'rejected'
     // Compaction appends shortened copies, which stand in for earlier events.
     if ('surfaceOp' in event && typeof event.surfaceOp === 'object') return
     if (event.type === 'user/message') {
       const { id, content } = event.data
       const source = sourceOf(event.data)
+      // DSH marks what comes from Chat with the id of the call.
+      this.hasRelayedPrompt ||= source.kind === 'user' && !source.rpcId
       if (source.kind === 'user') this.requests.push({ id, turn: this.turn, text: textOf(content) })
       else if (source.kind === 'goal') Object.assign(this, { goalTurn: this.turn, goalPrompt: textOf(content) })
       else if (source.kind === 'agent-instructions') this.rules.read(textOf(content), source.baseline === true)
