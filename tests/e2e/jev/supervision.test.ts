@@ -74,13 +74,15 @@ describe('completion checks', () => {
   })
 
   it('has the request in its evidence after 1,000 messages', async () => {
-    const many = { toolCalls: Array(50).fill({ name: 'job_list', arguments: {} }), text: 'Looking. '.repeat(500) }
+    // A call of an unknown tool gets its result without DSH waiting for the disk.
+    const toolCalls = Array.from({ length: 100 }, (_, number) => ({ name: 'look', arguments: { number } }))
+    const many = { toolCalls, text: 'Looking. '.repeat(1_000) }
     const asked = Promise.withResolvers()
     const decide = () => {
       asked.resolve()
       return 'complete'
     }
-    await jev.use('completion', 'on', { decide, script: ({ step }) => (step < 20 ? many : 'All done.') })
+    await jev.use('completion', 'on', { decide, script: ({ step }) => (step < 10 ? many : 'All done.') })
     const session = await jev.open()
     await session.send(REQUEST)
     await asked.promise
@@ -199,6 +201,26 @@ describe('interjection routing', () => {
     const session = await jev.open()
     expect(await deliveries(session, 'Finished.', [['ASK-1'], ['FIX-2']], 2)).toEqual([[], ['FIX-2'], ['ASK-1']])
     expect(await session.notes()).toEqual(['left right-queue', 'acted to-next-step'])
+  })
+
+  it('stops at once while the judge is thinking, and loses no message', async () => {
+    await jev.use('interjections', 'on', { decide: () => new Promise(() => {}), limits: { deadlineMs: 60_000 } })
+    const session = await jev.open()
+    jev.model.script = async () => {
+      await session.send('FIX-1', 'steer')
+      await session.send('ASK-2')
+      return idleStep(0)
+    }
+    await session.send('Start')
+    await expect.poll(async () => (await session.events()).some(({ type }) => type === 'step/end')).toBe(true)
+    await jev.dsh.callHost('session.cancel', { sessionId: session.sessionId })
+    await session.ended(1)
+    jev.model.script = () => 'Done.'
+    await session.send('ASK-3')
+    await session.ended(3)
+    expect(jev.model.requests.at(-1).prompt.match(/(?:FIX|ASK)-\d/g)).toEqual(['FIX-1', 'ASK-2', 'ASK-3'])
+    // Neither the stop nor the later turns waited for the deadline.
+    expect(jev.judge.requests.map(({ isClosed }) => isClosed)).toEqual([false, false])
   })
 
   it('ends a turn whose only new message is for later', async () => {

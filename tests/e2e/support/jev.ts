@@ -42,7 +42,12 @@ export function jevOf(dsh: Dsh) {
       Math.max(0, ...(await events()).map(({ type, data }) => (data.turn ?? 0) - (type === 'turn/end' ? 0 : 1)))
     const send = (text, mode = 'queue') =>
       dsh.callHost('session.prompt', { sessionId, mode, content: [{ type: 'text', text }] })
-    const ended = turn => expect.poll(lastEnded, { interval: 60, timeout: 200_000 }).toBeGreaterThanOrEqual(turn)
+    function ended(turn) {
+      let seen = dsh.model.requests.length
+      // Reading the history costs DSH more than a step does, so it is not read while the model is being called.
+      const whenQuiet = () => (seen === (seen = dsh.model.requests.length) ? lastEnded() : 0)
+      return expect.poll(whenQuiet, { interval: 60, timeout: 200_000 }).toBeGreaterThanOrEqual(turn)
+    }
     const entries = async () => (await call('jev.ledger/list', { sessionId })).items.toReversed()
     return {
       sessionId,

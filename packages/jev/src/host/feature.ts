@@ -18,6 +18,8 @@ export interface Scene<Id extends FeatureId = FeatureId> {
   settings: Settings
   deadlineMs: number
   journal(): Promise<Journal>
+  /** Waits for work that began elsewhere, but not past the moment when the user stops the turn. False if they did. */
+  waitFor(work: Promise<unknown>): Promise<boolean>
   ask(inquiry: Inquiry): Promise<Judgment>
   /** Writes the ledger's entry, and says whether to act: only when the note is an action and the feature is On. */
   conclude(conclusion: Conclusion): boolean

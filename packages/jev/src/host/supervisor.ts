@@ -1,4 +1,5 @@
 /** Runs the features' hooks for an agent. Whatever goes wrong in one is written down, and DSH goes on. */
+import { addAbortListener } from 'node:events'
 import type { Agent } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
 import { messageOf } from '@dsh-works/core'
@@ -124,6 +125,12 @@ export class Supervisor {
       deadlineMs: judge.deadlineMs,
       conclude,
       journal: () => journals.ofLive(session),
+      waitFor: work =>
+        new Promise((resolve, reject) => {
+          const end = () => resolve(!signal.aborted)
+          const listener = addAbortListener(signal, end)
+          work.then(end, reject).finally(() => listener[Symbol.dispose]())
+        }),
       ask: inquiry => judge.ask(inquiry, { signal, cwd: session.header.cwd }),
       inBackground: work => void this.guarded(scene, work),
       remind: (turn, message, conclusion) => {

@@ -143,7 +143,8 @@ export const findings = defineFeature('findings', ctx => {
     async beforeStop(scene) {
       const team = teams.get(rootOf(ctx, scene.agent).id)
       if (!team) return
-      await Promise.race([team.compared, sleep(scene.deadlineMs, undefined, { ref: false })])
+      const compared = Promise.race([team.compared, sleep(scene.deadlineMs, undefined, { ref: false })])
+      if (!(await scene.waitFor(compared))) return
       for (const message of takeOwed(scene)) scene.agent.steer(message)
     },
   }

@@ -47,10 +47,12 @@ export const interjections = defineFeature('interjections', () => {
   ) {
     const { waiting } = stateOf(scene.agent)
     const due = [...waiting.values()]
-    await Promise.all(due.map(({ judged }) => judged))
+    // No step waits for the verdict on a message that has been delivered or withdrawn.
+    const movable = [...claimed, ...scene.agent.inbox.nextTurn].map(({ id }) => waiting.get(id)?.judged)
+    if (!(await scene.waitFor(Promise.all(movable)))) return
     for (const entry of due) {
       const { message, judgment } = entry
-      if (!waiting.delete(message.id) || !judgment) continue
+      if (!judgment || !waiting.delete(message.id)) continue
       const subject = textOf(message.content)
       const verdict = sureChoice(judgment.answers[0], scene.options.confidence)
       if (!verdict) {

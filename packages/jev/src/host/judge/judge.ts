@@ -113,7 +113,8 @@ export class Judge {
     }
 
     const answers = questions.map((_, index) => judgment.answers[index])
-    if (judgment.requests > 0 && failure?.kind !== 'cancelled') {
+    // A deadline that passed before anything could be sent held the agent just as long.
+    if (failure?.kind === 'timeout' || (judgment.requests > 0 && failure?.kind !== 'cancelled')) {
       const isOutage = failure && (failure.kind === 'timeout' || answers.filter(Boolean).length === judgment.cached)
       if (isOutage) breaker.failed(Date.now(), wasPaused, limits)
       else breaker.succeeded()
