@@ -17,11 +17,18 @@ async function statusOf(file, output) {
       writeFileSync(join(cwd, path), text)
     }
   }
-  async function run(command) {
-    const { status, stdout, stderr } = spawnSync(command, { cwd, shell: true, input: output, encoding: 'utf8' })
+  async function run(command, input) {
+    const { status, stdout, stderr } = spawnSync(command, { cwd, shell: true, input, encoding: 'utf8' })
     return { exitCode: status, timedOut: false, truncated: false, stdout, stderr }
   }
-  const evidence = { output, latencyMs: 1, toolCalls: [], workspace: { write, read: async () => undefined }, run }
+  const evidence = {
+    output,
+    truncated: false,
+    latencyMs: 1,
+    toolCalls: [],
+    workspace: { write, read: async () => undefined },
+    run,
+  }
   const testCase = renderCase(importFile(file).suite.cases[0])
   return runChecks(testCase, evidence).then(
     ([result]) => result.status,

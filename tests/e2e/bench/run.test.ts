@@ -130,6 +130,21 @@ describe('a provider that misbehaves', () => {
     expect(times[1] - times[0]).toBeGreaterThanOrEqual(2_000)
   })
 
+  it('gets no pass for the working that its token limit cut off', async () => {
+    dsh.model.script = () => ({ text: 'First 40 + 2 = 42 eggs. Next we need to', end: 'length' })
+    const checks = [{ type: 'number', value: 42 }]
+    const command = { type: 'command', command: 'true' }
+    const cases = [{ checks }, { checks: [...checks, command] }, { checks, agent: {} }].map((fields, at) => ({
+      id: `c${at}`,
+      prompt: `How many eggs in box ${at}?`,
+      ...fields,
+    }))
+    const cutOff = cases.map(() => ({ outcome: 'unreadable', stoppedBy: 'tokens' }))
+    const { id, results } = await bench.run(cases, { allowCommands: true })
+    expect(results).toMatchObject(cutOff)
+    expect((await bench.finished(await bench.call('benchmark.runs/rescore', { id }))).results).toMatchObject(cutOff)
+  })
+
   it('is cut off at the time limit', async () => {
     dsh.model.script = () => ({ text: '1', end: 'hang' })
     const run = await bench.run(numberCases(1), { timeoutSeconds: 1 })

@@ -39,7 +39,7 @@ export const FieldMapping = z.strictObject({
   /** A Nunjucks template over the columns, in place of `prompt`. */
   template: z.string().max(100_000).optional(),
   expected: column.optional(),
-  check: z.enum(['number', 'choice', 'equals', 'contains', 'starts-with', 'regex']).optional(),
+  check: z.enum(['number', 'choice', 'label', 'equals', 'contains', 'starts-with', 'regex']).optional(),
   id: column.optional(),
   system: column.optional(),
   /** Text that goes before the prompt, such as a passage to read. */

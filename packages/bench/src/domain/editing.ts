@@ -3,7 +3,8 @@ import { hash } from 'node:crypto'
 import { BENCH_LIMITS, type BenchmarkCase, type BenchmarkSuite, type CheckResult, WorksError } from '@dsh-works/core'
 import { assertShallow } from '@dsh-works/kit/documents/text'
 import type { StoredCase } from '../api.ts'
-import { checkText, isTextCheck } from './checks/text.ts'
+import { checkAnswer } from './checks/answer.ts'
+import { isTextCheck } from './checks/text.ts'
 import { at, parseCase, renderCase } from './suite.ts'
 
 type Heading = Pick<BenchmarkSuite, 'name' | 'description'>
@@ -82,7 +83,9 @@ export function tryCase(written: unknown, answer: string): { prompt: string; che
     prompt,
     checks: checks.map(check => {
       if (!isTextCheck(check)) return null
-      return answer.trim() ? at('The check', () => checkText(check, answer, { prompt })) : { status: 'unreadable' }
+      return answer.trim()
+        ? at('The check', () => checkAnswer(check, { prompt }, { output: answer }))
+        : { status: 'unreadable' }
     }),
   }
 }

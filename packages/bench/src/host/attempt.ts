@@ -106,6 +106,7 @@ async function answerAndCheck(context: AttemptContext, attempt: Attempt, start: 
       target,
       output: isAnswered() ? draft.output : undefined,
       latencyMs: draft.latencyMs,
+      truncated: isAnswered() ? draft.stoppedBy === 'tokens' : undefined,
     }
     const done = await context.act(action, () => context.checkpoint(position, cutOff, 'acting', jobId))
     if (done.interrupted) return cutOff

@@ -2,6 +2,7 @@
 import type { Check, CheckResult, TextCheck, ToolCall } from '@dsh-works/core'
 import type { CommandResult } from '@dsh-works/kit/host'
 import type { RenderedCase } from '../api.ts'
+import { answerFor, checkAnswer } from '../domain/checks/answer.ts'
 import { checkText } from '../domain/checks/text.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -12,14 +13,16 @@ const KEPT_OUTPUT_CHARS = 2_000
 const didNotStart = ({ exitCode, stderr }: CommandResult): boolean =>
   (exitCode === 126 || exitCode === 127) && /^(?:\S*\/)?(?:ba)?sh: /m.test(stderr)
 
-/** A case that has no session and no command is checked by its `output` and `latencyMs` alone. */
+/** A case that has no session and no command is checked by its `output`, `truncated` and `latencyMs` alone. */
 export interface Evidence {
   output: string
+  /** The token limit cut `output` off. */
+  truncated: boolean
   latencyMs: number | undefined
   toolCalls: readonly ToolCall[]
   workspace: Pick<Workspace, 'read' | 'write'>
-  /** Runs in the workspace, with the answer as standard input. */
-  run(command: string, timeoutMs: number): Promise<CommandResult>
+  /** Runs in the workspace. */
+  run(command: string, stdin: string, timeoutMs: number): Promise<CommandResult>
 }
 
 type CheckOf<Type> = Extract<Check, { type: Type }>
@@ -54,9 +57,9 @@ function checkLatency(check: CheckOf<'latency'>, { latencyMs }: Evidence): Check
   return judged(latencyMs <= check.maxMs, check, `${Math.ceil(latencyMs)} ms`)
 }
 
-async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Promise<CheckResult> {
+async function checkCommand(check: CheckOf<'command'>, answer: string, evidence: Evidence): Promise<CheckResult> {
   const seconds = check.timeoutSeconds ?? DEFAULT_COMMAND_SECONDS
-  const ran = await evidence.run(check.command, seconds * 1000)
+  const ran = await evidence.run(check.command, answer, seconds * 1000)
   const { exitCode, timedOut, stdout, stderr } = ran
   const output = `${stdout}\n${stderr}`.trim().slice(-KEPT_OUTPUT_CHARS)
   if (timedOut) return { status: 'fail', found: `stopped after ${seconds} s\n${output}`.trim() }
@@ -68,10 +71,10 @@ async function checkCommand(check: CheckOf<'command'>, evidence: Evidence): Prom
 
 export async function runChecks(
   testCase: RenderedCase,
-  given: Evidence | Pick<Evidence, 'output' | 'latencyMs'>,
+  given: Evidence | Pick<Evidence, 'output' | 'truncated' | 'latencyMs'>,
 ): Promise<CheckResult[]> {
   const evidence = given as Evidence
-  const { checks, prompt, checkerFiles } = testCase
+  const { checks, checkerFiles } = testCase
   const results: CheckResult[] = []
   for (const [index, check] of checks.entries()) {
     if (check.type === 'file') results[index] = await checkFile(check, evidence)
@@ -79,13 +82,14 @@ export async function runChecks(
     else if (check.type === 'rubric') results[index] = { status: 'pending' }
     else if (check.type === 'latency') results[index] = checkLatency(check, evidence)
     else if (check.type === 'unsupported') throw new Error(`This check cannot be made: ${check.value}.`)
-    else if (check.type !== 'command') results[index] = checkText(check, evidence.output, { prompt })
+    else if (check.type !== 'command') results[index] = checkAnswer(check, testCase, evidence)
   }
   // Commands come last, so that neither they nor their files can change what a file check sees.
   for (const [index, check] of checks.entries()) {
     if (check.type !== 'command') continue
     await evidence.workspace.write(checkerFiles)
-    results[index] = await checkCommand(check, evidence)
+    const answer = answerFor([check, checkerFiles], evidence.output)
+    results[index] = answer === undefined ? { status: 'unreadable' } : await checkCommand(check, answer, evidence)
   }
   return results
 }

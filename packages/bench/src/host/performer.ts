@@ -21,6 +21,8 @@ export interface Action {
   output?: string
   /** Of `output`. */
   latencyMs?: number
+  /** The token limit cut `output` off. */
+  truncated?: boolean
   timeoutMs: number
   /** What the case's `agent.folder` is relative to. */
   folder?: string
@@ -72,10 +74,10 @@ async function act(ctx: Context, action: Action, signal: AbortSignal): Promise<A
     if (action.output === undefined) answer = await answerIn(ctx, workspace.path, action, signal)
     if (answer?.failure) return { answer }
     const output = action.output ?? answer!.text
-    const run = (command: string, timeoutMs: number) =>
-      runCommand(ctx, { command, timeoutMs, cwd: workspace.path, stdin: output, jobId, signal })
+    const run = (command: string, stdin: string, timeoutMs: number) =>
+      runCommand(ctx, { command, timeoutMs, cwd: workspace.path, stdin, jobId, signal })
     const { latencyMs } = answer ?? action
-    const truncated = answer?.stoppedBy === 'tokens'
+    const truncated = action.truncated ?? answer?.stoppedBy === 'tokens'
     const evidence = { output, latencyMs, truncated, toolCalls: answer?.toolCalls ?? [], workspace, run }
     return { answer, checks: await runChecks(testCase, evidence) }
   } catch (error) {

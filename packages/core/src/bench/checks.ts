@@ -72,6 +72,16 @@ const singleChecks = [
     ...common,
   }),
   z.strictObject({
+    type: z.literal('label'),
+    value: text,
+    /** Every label that an answer may give, `value` among them. */
+    options: z
+      .array(text.pipe(z.string().min(1)))
+      .min(2)
+      .max(26),
+    ...common,
+  }),
+  z.strictObject({
     type: z.literal('words'),
     min: z.int().nonnegative().optional(),
     max: z.int().nonnegative().optional(),

@@ -1,6 +1,11 @@
 /** Removes the reasoning that some routes leave in the answer's text. */
 
-const TAG = /<(\/?)(?:think|thinking|thought|reasoning|scratchpad)>/gi
+const NAMES = '(?:think|thinking|thought|reasoning|scratchpad)'
+const TAG = new RegExp(`<(/?)${NAMES}>`, 'gi')
+const MENTION = new RegExp(String.raw`<[\\/?]*${NAMES}\b`, 'i')
+
+/** Whether a text or a pattern spells out one of the tags. */
+export const namesThinking = (text: string): boolean => MENTION.test(text)
 
 /**
  * A block that never closes was cut short, and holds no answer. A block that never opens was opened by the

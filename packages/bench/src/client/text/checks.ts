@@ -80,6 +80,8 @@ function condition(check: Check, t: typeof en): string {
       const option = check.options?.[check.value.charCodeAt(0) - 65]
       return t.choice(option ? `${check.value} (${option})` : check.value)
     }
+    case 'label':
+      return t.choice(`${check.value} (${check.options.join(' / ')})`)
     case 'words': {
       const { min, max } = check
       return t.words(

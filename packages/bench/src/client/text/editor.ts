@@ -59,6 +59,7 @@ const en = {
     contains: 'Contains',
     equals: 'Equals',
     'starts-with': 'Starts with',
+    label: 'One of a few labels',
     regex: 'Regular expression',
     number: 'Number',
     choice: 'Choice',
@@ -121,6 +122,7 @@ const en = {
   fieldsOf: {
     regex: { value: 'Pattern' },
     choice: { value: 'Letter' },
+    label: { value: 'Right label', options: 'All the labels, one to a line' },
     json: { value: 'Expected JSON' },
     rubric: { value: 'Rubric' },
   } as Record<string, Labels>,
@@ -180,6 +182,7 @@ export const useEditorText = textHook(en, {
     contains: '包含',
     equals: '等于',
     'starts-with': '开头为',
+    label: '分类标签',
     regex: '正则表达式',
     number: '数值',
     choice: '选项',
@@ -238,6 +241,7 @@ export const useEditorText = textHook(en, {
   fieldsOf: {
     regex: { value: '表达式' },
     choice: { value: '字母' },
+    label: { value: '正确标签', options: '全部标签，每行一个' },
     json: { value: '期望的 JSON' },
     rubric: { value: '评分标准' },
   },

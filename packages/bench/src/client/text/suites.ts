@@ -75,6 +75,7 @@ const en = {
     equals: 'Exact text',
     contains: 'Contained text',
     'starts-with': 'Start of the text',
+    label: 'One of a few labels',
     regex: 'Regular expression',
   },
 }
@@ -156,6 +157,7 @@ export const useSuiteText = textHook(en, {
     equals: '文本相同',
     contains: '包含文本',
     'starts-with': '文本开头',
+    label: '分类标签',
     regex: '正则表达式',
   },
 })

@@ -3,8 +3,8 @@
  * expected letter plays no part.
  */
 import { CHOICE_MARKERS, findAnnouncements, followsDirectly, mayBeCut } from './markers.ts'
-import { areConjoined, areJoined, findMentions, type Mention } from './mentions.ts'
-import { optionsIn } from './options.ts'
+import { areConjoined, areJoined, findLabels, findMentions, type Mention } from './mentions.ts'
+import { letterAt, optionsIn } from './options.ts'
 import { indexAfter, overlapping, type Span, spanAt, textAfter, textBefore } from './plain-text.ts'
 import { type Circumstances, isStressed, type Reading, readFinal, type Reply } from './reply.ts'
 
@@ -137,4 +137,26 @@ export function readChoice(text: string, question: Circumstances & { options?: r
     const reviewed = reviewedOptions(reply.text, mentions)
     return announced(reply, mentions, reviewed) ?? (reply.truncated ? undefined : singledOut(reply, mentions, reviewed))
   })
+}
+
+/** "Positive. Overall, the negative remarks are minor" has answered before it explains. */
+function openingLabel(text: string, mentions: readonly Mention[]): Choice {
+  const [first] = mentions
+  if (!first || first.verdict === 'wrong' || !opensReply(text, first)) return undefined
+  if (mentions.some(mention => mention.letter !== first.letter && startsLine(text, mention))) return undefined
+  const choice = choiceAmong(withAlternatives(text, mentions, first))
+  return choice?.answer ? choice : undefined
+}
+
+/** As `readChoice`, for options that have names and no letters. */
+export function readLabel(text: string, labels: readonly string[], circumstances: Circumstances): Reading<string> {
+  const { answer, found } = readFinal(text, circumstances, reply => {
+    const mentions = findLabels(reply.text, labels)
+    const reviewed = reviewedOptions(reply.text, mentions)
+    const marked = announced(reply, mentions, reviewed)
+    if (marked || reply.truncated) return marked
+    return openingLabel(reply.text, mentions) ?? singledOut(reply, mentions, reviewed)
+  })
+  const named = (letter: string) => labels.find((_, index) => letterAt(index) === letter) ?? letter
+  return { answer: answer && named(answer), found: found?.split(', ').map(named).join(', ') }
 }

@@ -119,3 +119,29 @@ export function findMentions(text: string, options: readonly string[] | undefine
   setVerdicts(text, mentions)
   return mentions
 }
+
+const ENDS_CLAUSE = /^(?:的?(?:$|[^\p{L}\d -])| [^\p{L}\d]| (?:because|since|as|or|and|but|it)\b)/iu
+
+/** "No" and 是 are also words of any sentence: "no other divisors", "它是合数". */
+function isPlainWord(text: string, { start, end }: Span): boolean {
+  const word = text.slice(start, end)
+  const isHan = /^\p{sc=Han}$/u.test(word)
+  if (!isHan && !/^no$/i.test(word)) return false
+  return (
+    !ENDS_CLAUSE.test(textAfter(text, end)) ||
+    (isHan && /\p{sc=Han}$/u.test(textBefore(text, start).replace(/答案[是为]?$/, '')))
+  )
+}
+
+/** Labels are not lettered in the question, so each stands as its own letter would, and real letters mean nothing. */
+export function findLabels(text: string, labels: readonly string[]): Mention[] {
+  const mentions = textMentions(text, labels).filter(mention => !isPlainWord(text, mention))
+  setVerdicts(text, mentions)
+  return mentions.map(mention => ({
+    ...mention,
+    by: 'letter',
+    verdict: /(?:\b(?:no|nothing|never|not an?) |\bnon-|[不非])$/i.test(textBefore(text, mention.start))
+      ? 'wrong'
+      : mention.verdict,
+  }))
+}

@@ -46,7 +46,7 @@ function answerInJson(text: string): string | undefined {
   if (!bare.startsWith(json.source) && !bare.endsWith(json.source)) return undefined
   const field = answerField(json.value)
   if (field === null) return ''
-  if (typeof field === 'string') return `Answer: ${field}`
+  if (typeof field === 'string' || typeof field === 'boolean') return `Answer: ${field}`
   // Parsing rounded a longer integer. Read as prose, the reply still has its digits.
   return typeof field === 'number' && Math.abs(field) <= Number.MAX_SAFE_INTEGER ? String(field) : undefined
 }

@@ -4,6 +4,8 @@ import type { CheckResult, TextCheck } from '@dsh-works/core'
 export interface CheckContext {
   /** What the model was asked. It tells the numbers that were given from those that were found. */
   prompt?: string
+  /** The token limit cut the answer off. */
+  truncated?: boolean
 }
 
 export interface CheckKind<Type extends TextCheck['type']> {

@@ -6,6 +6,7 @@ import { equals } from './equals.ts'
 import { groupKinds } from './groups.ts'
 import { json } from './json.ts'
 import type { CheckContext, CheckKind } from './kind.ts'
+import { label } from './label.ts'
 import { number } from './number.ts'
 import { regex } from './regex.ts'
 import { startsWith } from './starts-with.ts'
@@ -18,6 +19,7 @@ const KINDS: { [Type in TextCheck['type']]: CheckKind<Type> } = {
   json,
   number,
   choice,
+  label,
   'starts-with': startsWith,
   words,
   ...groupKinds(checkText, assertUsable),

@@ -5,6 +5,7 @@ import type { FieldMapping } from '../../api.ts'
 import { letterAt } from '../answers/options.ts'
 import { type Answered, letterIn, rightOptions } from './choices.ts'
 import { quoted, type Table } from './content.ts'
+import { areLabels, knownSetOf, labelOf, labelsIn } from './labels.ts'
 import type { Notes } from './notes.ts'
 import { decimalMarks, disambiguated, isAmbiguous, losesDigits, numberIn } from './expected-numbers.ts'
 import { cellText, isRecord } from '@dsh-works/kit/documents/scalars'
@@ -39,14 +40,17 @@ export function guessCheck(
 ): CheckType {
   if (choices?.length) return 'choice'
   if (/^__expected/i.test(expected)) return 'equals'
-  const answers = rows.flatMap(
+  const byRow = rows.map(
     ({ cells }) => ((prompt === undefined || cellText(cells[prompt])) && answersIn(cells[expected])) || [],
   )
+  const answers = byRow.flat()
   if (answers.length === 0) return 'contains'
   if (answers.every(isQuantity) || answers.some(text => finalAnswer(text) !== text && isQuantity(finalAnswer(text))))
     return 'number'
   // The options are then in the prompt. As a word, "A" would be found in nearly any reply.
-  return answers.every(answer => (letterIn(answer) ?? 'Z') <= 'J') ? 'choice' : 'contains'
+  if (answers.every(answer => (letterIn(answer) ?? 'Z') <= 'J')) return 'choice'
+  // Several answers in one row are spellings of one thing, which a reply may well use together.
+  return byRow.every(row => row.length < 2) && !answers.some(isQuantity) && areLabels(answers) ? 'label' : 'contains'
 }
 
 const containing = (value: string): TextCheck => ({ type: 'contains', value, ignoreCase: true, wholeWord: true })
@@ -86,13 +90,25 @@ function containsChecks(rows: readonly Answered[], { notes }: Reading): TextChec
   if (words[0] && words.length * 2 < rows.length) {
     notes.add(`${words[0].where}: ${quoted(words[0].expected)} is not a number, so every answer is matched as text.`)
   }
-  return answers.map(containing)
+  return answers.map(answer => {
+    const options = knownSetOf(answer)
+    return options ? { type: 'label', value: labelOf(answer), options } : containing(answer)
+  })
+}
+
+function labelChecks(rows: readonly Answered[]): TextCheck[] {
+  const options = labelsIn(rows.map(({ expected }) => expected))
+  return rows.map(({ expected, where }) => {
+    if (!options) throw refusal(where, 'a label check needs a column with 2 to 26 different answers.')
+    return { type: 'label', value: labelOf(expected), options }
+  })
 }
 
 /** Each gives one check for each row. They see all rows at once, since one row may settle how to read another. */
 export const CHECKS_FOR: Record<CheckType, (rows: readonly Answered[], reading: Reading) => TextCheck[]> = {
   number: numberChecks,
   contains: containsChecks,
+  label: labelChecks,
   equals: rows => rows.map(({ expected }) => ({ type: 'equals', value: expected })),
   'starts-with': rows => rows.map(({ expected }) => ({ type: 'starts-with', value: expected })),
   regex: rows => rows.map(({ expected }) => ({ type: 'regex', value: expected })),

@@ -31,7 +31,7 @@ except SyntaxError:
     traceback.print_exc(limit=0)
     sys.exit(${BROKEN_EXIT_CODE})
 
-answer = sys.stdin.buffer.read().decode('utf-8').replace('\r\n', '\n').split('</think>')[-1]
+answer = sys.stdin.buffer.read().decode('utf-8').replace('\r\n', '\n')
 fenced = re.findall(r'^( *)\x60{3,}.*\n((?:.*\n)*?) *\x60{3,} *$', answer, re.M)
 blocks = [re.sub('(?m)^' + margin, '', block) for margin, block in fenced] or [answer]
 whole = [block for block in blocks if re.search(r'(?m)^def +' + re.escape(name) + r' *\(', block)]

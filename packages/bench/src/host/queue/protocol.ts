@@ -33,6 +33,7 @@ export const JobData = z.object({
       target: ModelTarget,
       output: z.string().optional(),
       latencyMs: z.number().optional(),
+      truncated: z.boolean().optional(),
       timeoutMs,
     })
     .optional(),

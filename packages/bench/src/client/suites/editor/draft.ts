@@ -15,6 +15,7 @@ export const TEXT_CHECK_FIELDS = {
   regex: { value: 'value', flags: 'text', exact: 'flag' },
   number: { value: 'number', tolerance: 'number' },
   choice: { value: 'text', options: 'lines' },
+  label: { value: 'text', options: 'lines' },
   json: { value: 'json', schema: 'json', scope: ['whole', 'any-object'] },
   words: { min: 'number', max: 'number' },
   any: {},
