@@ -1,3 +1,4 @@
+import { exportPieces } from '@dsh-works/kit'
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest'
 import { ALPHA, askedNumber, benchOf, BETA, FLASH, JUDGE, numberCases, suiteFile } from '../support/bench.ts'
 import { KEYS, startDsh } from '../support/host.ts'
@@ -336,6 +337,42 @@ describe('suites', () => {
         await bench.call('benchmark.suites/cases', { id }),
       )
     }
+  })
+
+  it.each(['json', 'yaml'])('export as %s in pieces, which must all be of one revision', async format => {
+    const cases = numberCases(2_001).map(item => ({ ...item, reference: 'Two lines,\nthen an empty one\n\n' }))
+    const { suite } = await bench.call('benchmark.suites/import', suiteFile(cases, `Long ${format}`))
+    const { id, name } = suite
+    const read = cursor => bench.call('benchmark.suites/export', { id, format, cursor })
+    const pieces = await Array.fromAsync(exportPieces(read))
+    expect(pieces).toHaveLength(3)
+    const file = { filename: pieces[0].filename, text: pieces.map(({ text }) => text).join('') }
+    // An id follows from the content.
+    expect((await bench.call('benchmark.suites/import', file)).suite.id).toBe(id)
+    await bench.call('benchmark.suites/rename', { id, name: 'Other', was: { name } })
+    await expect(read(pieces[0].next)).rejects.toThrow('changed during its export')
+  })
+
+  it('do not run commands that were changed after they were shown', async () => {
+    const [plain] = numberCases(1)
+    const withCommand = command => ({ ...plain, checks: [{ type: 'command', command }] })
+    const { suite } = await bench.call('benchmark.suites/import', suiteFile([withCommand('true')], 'Shown'))
+    const { id } = suite
+    const { revision: suiteRevision } = await bench.call('benchmark.suites/commands', { id })
+    const consent = { allowCommands: true, suiteRevision }
+    const run = await bench.run(id, consent)
+    expect(run.results).toMatchObject([{ outcome: 'pass' }])
+
+    const { revision } = await bench.call('benchmark.suites/case', { id, caseId: 'c1' })
+    await bench.call('benchmark.suites/saveCase', {
+      id,
+      case: withCommand('false'),
+      replaces: { caseId: 'c1', revision },
+    })
+    await expect(bench.start(id, consent)).rejects.toThrow('changed after its commands were shown')
+    await expect(bench.call('benchmark.runs/rescore', { id: run.id, suiteId: id, ...consent })).rejects.toThrow(
+      'changed after',
+    )
   })
 
   it('are stored once, and can be deleted without harming their runs', async () => {

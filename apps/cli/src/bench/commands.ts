@@ -1,6 +1,7 @@
 /** `dsh-works bench …`. */
 import type { Command } from '@commander-js/extra-typings'
 import { calledModels } from '@dsh-works/core'
+import { exportPieces } from '@dsh-works/kit'
 import { hostCommand } from '../host.ts'
 import { note, print, printJson, printTable } from '../output.ts'
 import { withBench } from './connect.ts'
@@ -26,9 +27,11 @@ const importCommand = () =>
       await withBench(options, async bench => {
         const { suite, ...notes } = await bench('benchmark.suites/import', await withSiblings(bench, path, file))
         noteImport(notes)
-        noteCommands(await bench('benchmark.suites/commands', { id: suite.id }), false)
+        noteCommands((await bench('benchmark.suites/commands', { id: suite.id })).commands, false)
         if (options.json) {
-          const { text } = await bench('benchmark.suites/export', { id: suite.id })
+          let text = ''
+          for await (const piece of exportPieces(cursor => bench('benchmark.suites/export', { id: suite.id, cursor })))
+            text += piece.text
           printJson({ id: suite.id, suite: JSON.parse(text), ...notes })
         } else {
           print(`Imported "${suite.name}" as ${suite.id}. Cases: ${suite.cases}.`)

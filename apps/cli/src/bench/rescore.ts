@@ -35,7 +35,7 @@ export const rescoreCommand = () =>
           allowCommands: options.allowCommands,
           spendingCap: capOf(options.maxCost, [judge, earlier.judge]) ?? undefined,
         })
-        await found?.noteStart(run)
+        found?.noteStart(run)
         note(`Run ${run.id}: the answers of run ${id}, scored again`)
         await followRun(bench, run, options)
       })

@@ -42,12 +42,17 @@ export function suiteSource(name: string, reading: Parameters<typeof readSuiteFi
   const file = existsSync(name) && !statSync(name).isDirectory() ? readSuiteFile(name, reading) : undefined
   async function find(bench: Bench) {
     const suite = file ? undefined : await findSuite(bench, name)
-    async function noteStart({ imported, allowCommands }: ResultOf<BenchApi, 'benchmark.runs/start'>): Promise<void> {
+    const stored = suite && !suite.builtIn ? await bench('benchmark.suites/commands', { id: suite.id }) : undefined
+    function noteStart({ imported, allowCommands }: ResultOf<BenchApi, 'benchmark.runs/start'>): void {
       if (imported) noteImport(imported)
-      const stored = suite && !suite.builtIn ? await bench('benchmark.suites/commands', { id: suite.id }) : []
-      noteCommands(imported?.commands ?? stored, allowCommands)
+      noteCommands((imported ?? stored)?.commands ?? [], allowCommands)
     }
-    return { request: { file: file && (await withSiblings(bench, name, file)), suiteId: suite?.id }, noteStart }
+    const request = {
+      file: file && (await withSiblings(bench, name, file)),
+      suiteId: suite?.id,
+      suiteRevision: stored?.revision,
+    }
+    return { request, noteStart }
   }
   return { folder: file && dirname(name), find }
 }
@@ -137,7 +142,7 @@ export const runCommand = () =>
           return options.json ? printJson(estimate) : printTable(estimateTable(estimate))
         }
         const run = await bench('benchmark.runs/start', request)
-        await suite.noteStart(run)
+        suite.noteStart(run)
         note(`Run ${run.id}: ${run.suite.name} on ${run.targets.map(({ label }) => label).join(', ')}`)
         await followRun(bench, run, options)
       })

@@ -3,7 +3,7 @@ import { BenchmarkResult, BenchmarkRun, ModelTarget, Outcome, RunSettings, Spend
 import { type Api, ExportPiece } from '@dsh-works/kit'
 import * as z from 'zod'
 import { byId, id, nothing, page } from './common.ts'
-import { ImportNotes, RenderedCase, SuiteCommand, SuiteFile } from './suites.ts'
+import { ImportNotes, RenderedCase, revision, SuiteCommand, SuiteFile } from './suites.ts'
 
 /** `failures` includes unreadable answers. `disagreements` are cases where some results pass and others do not. */
 export const GridFilter = z.enum(['all', 'failures', 'errors', 'disagreements'])
@@ -22,7 +22,12 @@ export type GridRow = z.infer<typeof GridRow>
 export const ReportFormat = z.enum(['json', 'csv', 'markdown', 'html', 'junit'])
 export type ReportFormat = z.infer<typeof ReportFormat>
 
-export const RunRequest = RunSettings.extend({ suiteId: id.optional(), file: SuiteFile.optional() })
+export const RunRequest = RunSettings.extend({
+  suiteId: id.optional(),
+  /** That of the suite whose commands a person was shown. If the suite has changed since, no run starts. */
+  suiteRevision: revision.optional(),
+  file: SuiteFile.optional(),
+})
 export type RunRequest = z.infer<typeof RunRequest>
 
 const NewRun = BenchmarkRun.extend({ imported: ImportNotes.extend({ commands: z.array(SuiteCommand) }).optional() })
@@ -32,6 +37,7 @@ const goOn = z.strictObject({ id, spendingCap: SpendingCap.nullable().optional()
 
 export const RescoreRequest = RunRequest.pick({
   suiteId: true,
+  suiteRevision: true,
   file: true,
   allowCommands: true,
   spendingCap: true,

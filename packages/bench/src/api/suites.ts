@@ -98,7 +98,7 @@ export const ImportNotes = z.object({ mapping: FieldMapping.optional(), warnings
 export type ImportNotes = z.infer<typeof ImportNotes>
 
 /** Changes whenever what it belongs to does. A write that gives an old one is refused as a `conflict`. */
-const revision = z.string().max(100)
+export const revision = z.string().max(100)
 const caseId = id
 /** Parsed by the handler, whose messages name the field. */
 const writtenCase = z.record(z.string(), z.unknown())
@@ -113,7 +113,8 @@ export const suiteMethods = {
     request: z.strictObject({ id, ...page }),
     result: z.object({ total: z.int(), items: z.array(RenderedCase) }),
   },
-  'benchmark.suites/commands': { request: byId, result: z.array(SuiteCommand) },
+  /** `revision` is the suite's, for a run's `suiteRevision`. */
+  'benchmark.suites/commands': { request: byId, result: z.object({ commands: z.array(SuiteCommand), revision }) },
   'benchmark.suites/preview': { request: SuiteFile, result: ImportPreview },
   /** Importing the same suite again gives the stored one. */
   'benchmark.suites/import': {
@@ -148,7 +149,11 @@ export const suiteMethods = {
     result: z.object({ prompt: z.string(), checks: z.array(CheckResult.nullable()) }),
   },
   'benchmark.suites/export': {
-    request: z.strictObject({ id, format: z.enum(['json', 'yaml']).default('json') }),
+    request: z.strictObject({
+      id,
+      format: z.enum(['json', 'yaml']).default('json'),
+      cursor: z.int().nonnegative().optional(),
+    }),
     result: ExportPiece,
   },
   /** Runs keep their own copy of the cases. */

@@ -17,9 +17,12 @@ const MAX_TITLE_LENGTH = 200
 
 export const FIRST_CASE: BenchmarkCase = { id: '1', prompt: 'What is 6 × 7?', checks: [{ type: 'number', value: 42 }] }
 
+export const revisionOf = (content: BenchmarkCase | BenchmarkSuite): string =>
+  hash('sha256', JSON.stringify(content)).slice(0, 16)
+
 export const withRevision = (testCase: BenchmarkCase): StoredCase => ({
   case: testCase,
-  revision: hash('sha256', JSON.stringify(testCase)).slice(0, 16),
+  revision: revisionOf(testCase),
 })
 
 export function readCase(written: unknown): BenchmarkCase {
@@ -29,7 +32,7 @@ export function readCase(written: unknown): BenchmarkCase {
 
 function positionOf({ cases }: BenchmarkSuite, { caseId, revision }: Expected): number {
   const position = cases.findIndex(({ id }) => id === caseId)
-  if (position >= 0 && withRevision(cases[position]!).revision === revision) return position
+  if (position >= 0 && revisionOf(cases[position]!) === revision) return position
   throw new WorksError('conflict', `The case "${caseId}" was ${position < 0 ? 'deleted' : 'changed'} elsewhere.`)
 }
 

@@ -1,28 +1,10 @@
-/** Suites and runs on their way out. Data is redacted before it is formatted, so no escaping can hide a secret. */
-import {
-  type BenchmarkResult,
-  type BenchmarkRun,
-  type BenchmarkSuite,
-  type Redactor,
-  WorksError,
-} from '@dsh-works/core'
+/** Runs on their way out. Data is redacted before it is formatted, so no escaping can hide a secret. */
+import { type BenchmarkResult, type BenchmarkRun, type Redactor, WorksError } from '@dsh-works/core'
 import type { ExportPiece } from '@dsh-works/kit'
-import { stringify } from 'yaml'
 import type { RenderedCase, ReportFormat } from '../api.ts'
 import { pagesOf } from '../domain/plan.ts'
 import { reports } from '../domain/reports/index.ts'
 import { slugOf } from './suite-store.ts'
-
-export function exportSuite(stored: BenchmarkSuite, format: 'json' | 'yaml', redactor: Redactor): ExportPiece {
-  const suite = redactor.value(stored)
-  return {
-    filename: `${slugOf(suite.name)}.${format}`,
-    mediaType: `application/${format}`,
-    text:
-      format === 'json' ? `${JSON.stringify(suite, null, 2)}\n` : stringify(suite, { aliasDuplicateObjects: false }),
-    redactions: redactor.count,
-  }
-}
 
 export interface RunSource {
   run: BenchmarkRun

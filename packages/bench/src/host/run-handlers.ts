@@ -2,6 +2,7 @@
 import { type BenchmarkSuite, isActive, type Outcome, WorksError } from '@dsh-works/core'
 import { createRedactor, type Handlers, type PluginHost } from '@dsh-works/kit/host'
 import type { GridRow, RescoreRequest, runMethods, RunRequest, verdictMethods } from '../api.ts'
+import { revisionOf } from '../domain/editing.ts'
 import { importFile } from '../domain/import/index.ts'
 import { caseCount, planRun, renderSuite } from '../domain/plan.ts'
 import { caseTitle } from '../domain/reports/words.ts'
@@ -28,10 +29,14 @@ export function runHandlers(
   const safetyCases = () => renderSuite(suites.get('safety')).cases
 
   /** A built-in suite's commands need no leave. */
-  function suiteOf({ suiteId, file, allowCommands }: Pick<RunRequest, 'suiteId' | 'file' | 'allowCommands'>) {
+  function suiteOf(request: Pick<RunRequest, 'suiteId' | 'suiteRevision' | 'file' | 'allowCommands'>) {
+    const { suiteId, suiteRevision, file, allowCommands } = request
     if (!suiteId === !file) throw new WorksError('invalid', 'Give either a suiteId or a file.')
     const imported = file && importFile(file)
     const suite: BenchmarkSuite = imported?.suite ?? suites.get(suiteId!)
+    if (suiteRevision !== undefined && suiteRevision !== revisionOf(suite)) {
+      throw new WorksError('conflict', 'The suite was changed after its commands were shown. Look at them again.')
+    }
     return {
       suite: { ...suite, id: suiteId },
       imported: imported && { ...imported, commands: commandsOf(suite) },
@@ -40,7 +45,7 @@ export function runHandlers(
   }
 
   async function resolve(request: RunRequest) {
-    const { suiteId: _suiteId, file: _file, ...settings } = request
+    const { suiteId: _suiteId, suiteRevision: _revision, file: _file, ...settings } = request
     const { suite, imported, allowCommands } = suiteOf(request)
     const targets = await Promise.all(settings.targets.map(target => pinFlow(ctx, target)))
     return { suite, imported, settings: { ...settings, targets, allowCommands } }

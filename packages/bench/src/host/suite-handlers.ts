@@ -5,6 +5,7 @@ import {
   FIRST_CASE,
   outlineOf,
   readCase,
+  revisionOf,
   tryCase,
   withCase,
   withHeading,
@@ -13,7 +14,7 @@ import {
 } from '../domain/editing.ts'
 import { importFile, previewFile } from '../domain/import/index.ts'
 import { commandsOf, renderCase } from '../domain/suite.ts'
-import { exportSuite } from './export.ts'
+import { exportSuite } from './suite-export.ts'
 import type { SuiteStore } from './suite-store.ts'
 
 export const suiteHandlers = (ctx: Context, suites: SuiteStore): Handlers<typeof suiteMethods> => ({
@@ -22,7 +23,10 @@ export const suiteHandlers = (ctx: Context, suites: SuiteStore): Handlers<typeof
     const { cases } = suites.get(id)
     return { total: cases.length, items: cases.slice(offset, offset + limit).map(renderCase) }
   },
-  'benchmark.suites/commands': ({ id }) => commandsOf(suites.get(id)),
+  'benchmark.suites/commands': ({ id }) => {
+    const suite = suites.get(id)
+    return { commands: commandsOf(suite), revision: revisionOf(suite) }
+  },
   'benchmark.suites/preview': previewFile,
   'benchmark.suites/import': file => {
     const imported = importFile(file)
@@ -50,7 +54,8 @@ export const suiteHandlers = (ctx: Context, suites: SuiteStore): Handlers<typeof
     return {}
   },
   'benchmark.suites/try': ({ case: written, answer }) => tryCase(written, answer),
-  'benchmark.suites/export': async ({ id, format }) => exportSuite(suites.get(id), format, await createRedactor(ctx)),
+  'benchmark.suites/export': async ({ id, format, cursor }) =>
+    exportSuite(suites.get(id), format, cursor, await createRedactor(ctx)),
   'benchmark.suites/delete': ({ id }) => {
     suites.delete(id)
     return {}

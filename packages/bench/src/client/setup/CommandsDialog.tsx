@@ -25,9 +25,15 @@ function InParts<Item>({ items, children }: { items: Item[]; children(item: Item
   )
 }
 
+/** Leave for commands holds for the suite as it was shown. */
+export interface Consent {
+  allowCommands?: boolean
+  suiteRevision?: string
+}
+
 interface CommandsDialogProps {
   suite: SuiteSummary
-  onRun(allowCommands: boolean): void
+  onRun(consent: Consent): void
   onClose(): void
 }
 
@@ -37,8 +43,12 @@ export function CommandsDialog({ suite, onRun, onClose }: CommandsDialogProps) {
   const query = useApi('benchmark.suites/commands', { id: suite.id })
   const actions = (
     <>
-      <Button onClick={() => onRun(false)}>{t.runWithoutCommands}</Button>
-      <Button variant="primary" disabled={!query.data || query.isFetching} onClick={() => onRun(true)}>
+      <Button onClick={() => onRun({})}>{t.runWithoutCommands}</Button>
+      <Button
+        variant="primary"
+        disabled={!query.data || query.isFetching}
+        onClick={() => onRun({ allowCommands: true, suiteRevision: query.data!.revision })}
+      >
         {t.authorise}
       </Button>
     </>
@@ -48,7 +58,7 @@ export function CommandsDialog({ suite, onRun, onClose }: CommandsDialogProps) {
       <Notice tone="warning">{t.commandsWarning}</Notice>
       <p className="dw-muted">{t.commandsSkipped(suite.commandCases)}</p>
       <Loaded query={query}>
-        {commands => {
+        {({ commands }) => {
           // An import's runner is the same for many commands. Each text is shown in full where it first occurs.
           const firstUse = new Map(
             commands.flatMap(({ files }, index) => Object.values(files).map(text => [text, index] as const)).reverse(),

@@ -7,7 +7,7 @@ import { estimatedCost, linesOf } from '../../domain/reports/estimate-words.ts'
 import { useAction } from '../hooks.ts'
 import { useText } from '../text/common.ts'
 import { useSetupText } from '../text/setup.ts'
-import { CommandsDialog } from './CommandsDialog.tsx'
+import { CommandsDialog, type Consent } from './CommandsDialog.tsx'
 import type { Plan } from './plan.ts'
 
 interface StartBarProps {
@@ -25,9 +25,9 @@ export function StartBar({ plan, estimate, onStarted }: StartBarProps) {
   const { suite, start } = plan
   const needsConsent = suite !== undefined && !suite.builtIn && suite.commandCases > 0
 
-  function run(allowCommands: boolean): void {
+  function run(consent: Consent): void {
     setAsking(false)
-    if ('request' in start) action.mutate({ ...start.request, allowCommands })
+    if ('request' in start) action.mutate({ ...start.request, ...consent })
   }
 
   return (
@@ -56,7 +56,7 @@ export function StartBar({ plan, estimate, onStarted }: StartBarProps) {
             icon="play"
             disabled={'obstacle' in start}
             busy={action.isPending}
-            onClick={() => (needsConsent ? setAsking(true) : run(false))}
+            onClick={() => (needsConsent ? setAsking(true) : run({}))}
           >
             {t.start}
           </Button>

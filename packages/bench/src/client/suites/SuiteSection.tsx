@@ -82,7 +82,7 @@ function SuiteActions({ suite, onEdit, onDuplicate }: { suite: SuiteSummary; onE
       </Button>
       <ExportMenu
         formats={{ json: 'JSON', yaml: 'YAML' }}
-        read={(format, _, signal) => call('benchmark.suites/export', { id: suite.id, format }, signal)}
+        read={(format, cursor, signal) => call('benchmark.suites/export', { id: suite.id, format, cursor }, signal)}
       />
       {!suite.builtIn && (
         <Button small icon="trash" onClick={() => setDialog('delete')}>

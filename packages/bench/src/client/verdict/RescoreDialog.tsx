@@ -4,7 +4,7 @@ import { Button, Dialog, Failure, Loaded, Notice, SelectField } from '@dsh-works
 import { useState } from 'react'
 import { useAction, useApi } from '../hooks.ts'
 import { CapField } from '../setup/CapField.tsx'
-import { CommandsDialog } from '../setup/CommandsDialog.tsx'
+import { CommandsDialog, type Consent } from '../setup/CommandsDialog.tsx'
 import { draftOfTarget, readCap, readTarget } from '../setup/draft.ts'
 import { JudgePicker } from '../setup/ModelSections.tsx'
 import { useSetupText } from '../text/setup.ts'
@@ -33,16 +33,16 @@ export function RescoreDialog({ run, onStarted, onClose }: RescoreDialogProps) {
   const judge = judgeDraft && readTarget(judgeDraft)
   const cap = readCap(judge ? capText : '', judge ? [judge.target] : [])
   const isDependent = judge !== undefined && !isIndependentJudge(judge.target, run.targets)
-  function start(allowCommands: boolean): void {
+  function start(consent: Consent): void {
     setAsking(false)
-    action.mutate({ id: run.id, suiteId: suite?.id, judge: judge?.target ?? null, allowCommands, spendingCap: cap.cap })
+    action.mutate({ id: run.id, suiteId: suite?.id, judge: judge?.target ?? null, ...consent, spendingCap: cap.cap })
   }
   const submit = (
     <Button
       variant="primary"
       busy={action.isPending}
       disabled={isDependent || cap.problem !== undefined || Boolean(judge?.invalid.length)}
-      onClick={() => (suite && !suite.builtIn && suite.commandCases > 0 ? setAsking(true) : start(false))}
+      onClick={() => (suite && !suite.builtIn && suite.commandCases > 0 ? setAsking(true) : start({}))}
     >
       {t.rescore}
     </Button>
