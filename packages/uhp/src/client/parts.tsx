@@ -33,23 +33,6 @@ export function Copyable({ text, label }: { text: string; label: string }) {
   )
 }
 
-export function Check({
-  label,
-  checked,
-  onChange,
-}: {
-  label: string
-  checked: boolean
-  onChange(checked: boolean): void
-}) {
-  return (
-    <label className="uhp-check">
-      <input type="checkbox" checked={checked} onChange={event => onChange(event.target.checked)} />
-      {label}
-    </label>
-  )
-}
-
 export function useTime(): (ms: number) => string {
   const language = useLanguage()
   return ms => new Date(ms).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' })

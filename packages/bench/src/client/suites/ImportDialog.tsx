@@ -1,7 +1,17 @@
 /** Shows what a file would become, asks for the files that it names, and lets its columns be assigned, before it is stored. */
 import { BENCH_LIMITS } from '@dsh-works/core'
 import { decodeFile } from '@dsh-works/kit'
-import { Button, Dialog, Failure, Loaded, Notice, SelectField, TextField, useToast } from '@dsh-works/kit/client'
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  Failure,
+  Loaded,
+  Notice,
+  SelectField,
+  TextField,
+  useToast,
+} from '@dsh-works/kit/client'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useId, useState } from 'react'
 import type { FieldMapping, ImportPreview } from '../../api.ts'
@@ -9,7 +19,6 @@ import { supplySiblings } from '../../domain/import/supply.ts'
 import { useAction, useCall, useSettled } from '../hooks.ts'
 import { useSuiteText } from '../text/suites.ts'
 import { useExpectations } from './CaseDetails.tsx'
-import { Flag } from './editor/Fields.tsx'
 import { FilePicker } from './FilePicker.tsx'
 import { MappingFields } from './MappingFields.tsx'
 import { candidatesIn, findPicked, type Picked } from './picked.ts'
@@ -176,7 +185,7 @@ export function ImportDialog({ picked, onImported, onClose }: ImportDialogProps)
               </div>
             )}
             {Boolean(preview.partialCases) && (
-              <Flag
+              <Checkbox
                 label={t.partial(preview.partialCases!)}
                 checked={choices.partial === true}
                 onChange={partial => choose({ ...choices, partial })}

@@ -1,5 +1,5 @@
 /** Which column of a file holds what. */
-import { SelectField, TextArea } from '@dsh-works/kit/client'
+import { Checkbox, SelectField, TextArea } from '@dsh-works/kit/client'
 import type { FieldMapping, ImportPreview } from '../../api.ts'
 import { useSuiteText } from '../text/suites.ts'
 
@@ -85,10 +85,7 @@ export function MappingFields({ table: { columns, holdsTests }, mapping, onChang
       <fieldset className="dwb-choices">
         <legend>{t.fields.choices}</legend>
         {options.map(({ id }) => (
-          <label key={id}>
-            <input type="checkbox" checked={choices.includes(id)} onChange={() => toggleChoice(id)} />
-            {id}
-          </label>
+          <Checkbox key={id} label={id} checked={choices.includes(id)} onChange={() => toggleChoice(id)} />
         ))}
       </fieldset>
       {template}

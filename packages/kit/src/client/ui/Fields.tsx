@@ -64,6 +64,21 @@ export function SelectField(props: FieldProps & { options: readonly { id: string
   )
 }
 
+interface CheckboxProps {
+  label: string
+  checked: boolean
+  onChange(checked: boolean): void
+}
+
+export function Checkbox({ label, checked, onChange }: CheckboxProps) {
+  return (
+    <label className="dw-checkbox">
+      <input type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />
+      {label}
+    </label>
+  )
+}
+
 const SEARCH_DELAY_MS = 200
 
 /** Reports what was typed after a pause, and never the half-made text of an input method. */

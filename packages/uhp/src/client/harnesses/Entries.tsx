@@ -1,7 +1,6 @@
 /** A list of named things that can each be switched off or removed: MCP servers, and skills. */
-import { IconButton, TextField } from '@dsh-works/kit/client'
+import { Checkbox, IconButton, TextField } from '@dsh-works/kit/client'
 import type { ReactNode } from 'react'
-import { Check } from '../parts.tsx'
 import { useHarnessText } from './text.ts'
 
 interface EntriesProps<Entry> {
@@ -31,7 +30,7 @@ export function Entries<Entry extends { name: string; enabled: boolean }>({
             value={entry.name}
             onChange={name => change({ name })}
           />
-          <Check label={t.enabled} checked={entry.enabled} onChange={enabled => change({ enabled })} />
+          <Checkbox label={t.enabled} checked={entry.enabled} onChange={enabled => change({ enabled })} />
           <IconButton
             icon="trash"
             label={`${t.remove} ${entry.name}`}

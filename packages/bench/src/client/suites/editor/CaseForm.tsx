@@ -1,5 +1,5 @@
 /** The fields of one case, and a sample answer to try its checks on. */
-import { TextArea } from '@dsh-works/kit/client'
+import { Checkbox, TextArea } from '@dsh-works/kit/client'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useCall, useSettled } from '../../hooks.ts'
@@ -8,7 +8,7 @@ import { useEditorText } from '../../text/editor.ts'
 import { useSuiteText } from '../../text/suites.ts'
 import { CheckList } from './CheckList.tsx'
 import { AGENT_FIELDS, CASE_FIELDS, type CaseDraft, caseOf, MORE_CASE_FIELDS } from './draft.ts'
-import { Flag, Pairs, TypedFields } from './Fields.tsx'
+import { Pairs, TypedFields } from './Fields.tsx'
 
 /** `checks` are of the case and answer on screen, never of an earlier one. */
 function useTrial(draft: CaseDraft, answer: string) {
@@ -59,7 +59,7 @@ export function CaseForm({ draft, answer, onChange, onAnswer }: CaseFormProps) {
         <Pairs title={words.history} holds="turns" pairs={draft.history} onChange={set('history')} />
       </Folded>
       <Folded summary={t.sessionAndFiles(draft.files.length + draft.checkerFiles.length)}>
-        <Flag label={t.isSession} checked={draft.isSession} onChange={set('isSession')} />
+        <Checkbox label={t.isSession} checked={draft.isSession} onChange={set('isSession')} />
         {draft.isSession && (
           <>
             <TypedFields fields={AGENT_FIELDS} {...fields} />

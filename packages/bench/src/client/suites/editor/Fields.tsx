@@ -1,5 +1,5 @@
 /** The editor's controls: a field for each kind of value, and lists of files and of turns. */
-import { Button, IconButton, SelectField, TextArea, TextField } from '@dsh-works/kit/client'
+import { Button, Checkbox, IconButton, SelectField, TextArea, TextField } from '@dsh-works/kit/client'
 import { useEditorText } from '../../text/editor.ts'
 import { isReadable, isRepeated, type Kind, type Pair, type Typed } from './draft.ts'
 
@@ -8,23 +8,6 @@ export const replaced = <Item,>(items: Item[], index: number, ...next: Item[]): 
   ...next,
   ...items.slice(index + 1),
 ]
-
-export function Flag({
-  label,
-  checked,
-  onChange,
-}: {
-  label: string
-  checked: boolean
-  onChange(checked: boolean): void
-}) {
-  return (
-    <label className="dwb-flag">
-      <input type="checkbox" checked={checked} onChange={({ target }) => onChange(target.checked)} />
-      {label}
-    </label>
-  )
-}
 
 interface TypedFieldsProps {
   fields: Record<string, Kind>
@@ -41,7 +24,7 @@ export function TypedFields({ fields, labels, typed, onChange }: TypedFieldsProp
     const [label, value] = [labels?.[name] ?? t.fields[name]!, typed[name] ?? '']
     const change = (text: string) => onChange({ ...typed, [name]: text })
     if (kind === 'flag')
-      return <Flag key={name} label={label} checked={value !== ''} onChange={on => change(on ? 'true' : '')} />
+      return <Checkbox key={name} label={label} checked={value !== ''} onChange={on => change(on ? 'true' : '')} />
     const problem = !isReadable(kind, value) && (kind === 'number' ? t.notNumber : t.notJson)
     const field = { label, value, problem, onChange: change }
     if (typeof kind !== 'string')
@@ -52,10 +35,10 @@ export function TypedFields({ fields, labels, typed, onChange }: TypedFieldsProp
       <TextArea key={name} {...field} />
     )
   })
-  const flags = controls.filter(({ type }) => type === Flag)
+  const flags = controls.filter(({ type }) => type === Checkbox)
   return (
     <div className="dwb-typed">
-      {controls.filter(({ type }) => type !== Flag)}
+      {controls.filter(({ type }) => type !== Checkbox)}
       {flags.length > 0 && <div className="dwb-flags">{flags}</div>}
     </div>
   )
