@@ -55,6 +55,8 @@ describe('a column of labels', () => {
     ['positive negative', 'Positive. Overall, the negative remarks are minor.', 'pass fail'],
     ['positive negative', 'The review is negative rather than positive.', 'fail pass'],
     ['bug idea bug idea', 'This is not a bug; it is an idea.', 'fail pass fail pass'],
+    ['A O A O', 'It is type A, which is a common one.', 'pass fail pass fail'],
+    ['A O A O', 'It is a rare one: O.', 'fail pass fail pass'],
     ['是 否', '是的，它是质数。', 'pass fail'],
     ['是 否', '否，它是合数。', 'fail pass'],
     ['是 否', '答案是否。', 'fail pass'],

@@ -26,6 +26,7 @@ const everyCheck: BenchmarkCase = {
     { type: 'choice', value: 'B', options: ['[1]', 'two\nlines'] },
     { type: 'rubric', value: 'Kind', threshold: 0.8 },
     { type: 'latency', maxMs: 0 },
+    { type: 'label', value: 'no', options: ['yes', 'no'] },
     { type: 'unsupported', value: 'similar' },
     { type: 'command', command: 'true', timeoutSeconds: 1, errorExitCode: 70, expect: { type: 'words', max: 1 } },
     { type: 'file', path: 'a.txt' },

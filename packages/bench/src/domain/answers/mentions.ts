@@ -46,12 +46,13 @@ function letterMentions(text: string, texts: readonly Mention[], count: number):
   })
 }
 
-function textMentions(text: string, options: readonly string[]): Mention[] {
+/** `lettered` is how many letters stand for options. */
+function textMentions(text: string, options: readonly string[], lettered = options.length): Mention[] {
   const folded = foldCase(text)
   const phrases = options.map(option => foldCase(toPlainText(option).text).replace(/[.。]$/, ''))
   const all = phrases.flatMap((phrase, index): Mention[] => {
     // An option that is itself one of the letters could not be told from that letter.
-    if (/^[a-z]$/.test(phrase) && phrase.toUpperCase() < letterAt(options.length)) return []
+    if (/^[a-z]$/.test(phrase) && phrase.toUpperCase() < letterAt(lettered)) return []
     // Letter case alone may tell two options apart, as with the genotypes Aa and aa.
     const isTwin = phrases.indexOf(phrase) !== phrases.lastIndexOf(phrase)
     const positions = isTwin ? wholeWordPositions(text, options[index]!) : wholeWordPositions(folded, phrase)
@@ -122,9 +123,10 @@ export function findMentions(text: string, options: readonly string[] | undefine
 
 const ENDS_CLAUSE = /^(?:的?(?:$|[^\p{L}\d -])| [^\p{L}\d]| (?:because|since|as|or|and|but|it)\b)/iu
 
-/** "No" and 是 are also words of any sentence: "no other divisors", "它是合数". */
+/** "No", "a" and 是 are also words of any sentence: "no other divisors", "它是合数". */
 function isPlainWord(text: string, { start, end }: Span): boolean {
   const word = text.slice(start, end)
+  if (isWord(word, textBefore(text, start), textAfter(text, end))) return true
   const isHan = /^\p{sc=Han}$/u.test(word)
   if (!isHan && !/^no$/i.test(word)) return false
   return (
@@ -135,7 +137,7 @@ function isPlainWord(text: string, { start, end }: Span): boolean {
 
 /** Labels are not lettered in the question, so each stands as its own letter would, and real letters mean nothing. */
 export function findLabels(text: string, labels: readonly string[]): Mention[] {
-  const mentions = textMentions(text, labels).filter(mention => !isPlainWord(text, mention))
+  const mentions = textMentions(text, labels, 0).filter(mention => !isPlainWord(text, mention))
   setVerdicts(text, mentions)
   return mentions.map(mention => ({
     ...mention,
