@@ -162,19 +162,19 @@ class Engine {
 
   /** Brings one step to its end, unless the journal already has that end. A failure is in the step, not thrown. */
   private async perform(
-    identity: Identity,
+    { path, parent, type }: Identity,
     policy: Policy,
     signal: AbortSignal,
     body: (attempt: Attempt, attemptWith: (signal: AbortSignal) => Attempt) => unknown,
   ): Promise<FlowStep> {
     this.countStep()
-    const earlier = this.journal.read(identity.path)
+    const earlier = this.journal.read(path)
     // A failure from before a crash stands. Only the retry of a Subflow, in this process, tries its nodes again.
-    const isFromBefore = !this.begun.has(identity.path)
-    this.begun.add(identity.path)
+    const isFromBefore = !this.begun.has(path)
+    this.begun.add(path)
     if (earlier && (isSettled(earlier) || (isFromBefore && earlier.status === 'failed'))) return earlier
     const { usage, startedAt = Date.now() } = earlier ?? {}
-    const step: FlowStep = { ...identity, status: 'running', startedAt, usage }
+    const step: FlowStep = { path, parent, type, status: 'running', startedAt, usage }
     const attemptWith = (own: AbortSignal) => this.attempt(step, policy, own)
     const attempt = attemptWith(signal)
     try {

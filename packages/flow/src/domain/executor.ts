@@ -5,7 +5,7 @@ export interface Journal {
   read(path: string): FlowStep | undefined
   /** Writes made before the event loop turns are stored together or not at all. */
   write(step: FlowStep): void
-  /** Resolves once everything written so far would survive a crash. */
+  /** Resolves once everything written so far would survive a crash, but for progress that no resumed run needs. */
   commit(): Promise<void>
 }
 

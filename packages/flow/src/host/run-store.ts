@@ -21,9 +21,13 @@ interface Row {
   run: string
 }
 
-export function current({ run, steps }: RunRecord): FlowRun {
-  if (isFlowRunOver(run)) return run
-  return { ...run, usage: steps.usage(), status: run.status === 'running' ? steps.openStatus() : run.status }
+export const statusOf = ({ run, steps }: RunRecord): FlowRun['status'] =>
+  run.status === 'running' ? steps.openStatus() : run.status
+
+/** Until the run is over, this sums all its steps. */
+export function current(record: RunRecord): FlowRun {
+  const { run, steps } = record
+  return isFlowRunOver(run) ? run : { ...run, usage: steps.usage(), status: statusOf(record) }
 }
 
 export class RunStore {
@@ -74,9 +78,13 @@ export class RunStore {
     })
   }
 
-  /** Reads, changes and writes as one, so that two hosts cannot undo each other. */
-  update(id: string, change: (record: RunRecord) => Partial<Pick<RunRecord, 'owner' | 'run'>>): RunRecord {
-    return this.store.durably(() => {
+  /** Reads, changes and writes as one, so that two hosts cannot undo each other. A result need not be stored `durably`. */
+  update(
+    id: string,
+    change: (record: RunRecord) => Partial<Pick<RunRecord, 'owner' | 'run'>>,
+    commit: 'durably' | 'transaction' = 'durably',
+  ): RunRecord {
+    return this.store[commit](() => {
       const before = this.get(id)
       const record = { ...before, ...change(before) }
       this.store.run(

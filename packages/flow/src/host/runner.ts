@@ -7,7 +7,7 @@ import { execute } from '../domain/engine.ts'
 import type { Decision, Executor } from '../domain/executor.ts'
 import { branchOff } from '../domain/signals.ts'
 import { StoredJournal } from './journal.ts'
-import { current, type RunRecord, type RunStore, type StoredPlan } from './run-store.ts'
+import { current, type RunRecord, type RunStore, statusOf, type StoredPlan } from './run-store.ts'
 import type { StepStore } from './step-store.ts'
 
 /** How soon this host notices a dead one, or a decision or a cancellation made through another. */
@@ -70,8 +70,8 @@ export class Runner {
     for (let cursor: number | undefined; ;) {
       ;({ cursor } = await this.host.store.watch(cursor, this.stopping.signal))
       this.stopping.signal.throwIfAborted()
-      const result = resultOf(this.runs.get(id))
-      if (!isFlowRunBusy(result)) return result
+      const record = this.runs.get(id)
+      if (!isFlowRunBusy({ status: statusOf(record) })) return resultOf(record)
     }
   }
 
@@ -189,11 +189,12 @@ export class Runner {
     }
     if (this.stopping.signal.aborted) return
 
-    this.runs.update(run.id, ({ run: now }) => {
+    const finish = ({ run: now }: RunRecord) => {
       steps.cancelOpen()
       const status = failure === undefined ? 'completed' : now.status === 'cancelling' ? 'cancelled' : 'failed'
       const end = { status, usage: steps.usage(), finishedAt: new Date().toISOString() } as const
       return { owner: null, run: { ...now, ...end, failure: status === 'failed' ? failure : undefined } }
-    })
+    }
+    this.runs.update(run.id, finish, 'transaction')
   }
 }

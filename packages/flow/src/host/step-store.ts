@@ -33,6 +33,25 @@ function stepOf({ detail, ...row }: Row & { detail: string }): FlowStep {
   return { ...summary, ...JSON.parse(detail) }
 }
 
+type Summary = Omit<StepSummary, 'path' | 'parent' | 'type' | 'status' | 'usage'>
+
+/** The fields that have no column. They are named one by one, since `...rest` takes as long as the write itself. */
+const summaryText = (step: FlowStep, preview: string | undefined): string =>
+  JSON.stringify({
+    error: step.error,
+    handled: step.handled,
+    rejected: step.rejected,
+    source: step.source,
+    attempts: step.attempts,
+    progress: step.progress,
+    model: step.model,
+    jobId: step.jobId,
+    sessionId: step.sessionId,
+    startedAt: step.startedAt,
+    finishedAt: step.finishedAt,
+    preview,
+  } satisfies Record<keyof Summary, unknown>)
+
 const hasChildren = ({ type }: Pick<FlowStep, 'type'>) => type === 'map-agent' || type === 'subflow'
 
 export class StepStore {
@@ -45,7 +64,8 @@ export class StepStore {
   }
 
   /** A decision lasts only as long as the status that it answers. */
-  put({ path, parent, type, status, usage, input, value, ...rest }: FlowStep): void {
+  put(step: FlowStep): void {
+    const { path, parent, type, status, usage, input, value } = step
     const preview = (typeof value === 'string' ? value : JSON.stringify(value))?.slice(0, PREVIEW_CHARS)
     this.store.run(
       `INSERT INTO steps VALUES (?1, ?2, ?3, ?4, ?5, NULL, ?6, ?7, ?8, ?9, ?10, ?11)
@@ -60,7 +80,7 @@ export class StepStore {
       usage?.output ?? null,
       usage?.cacheRead ?? null,
       usage?.cacheWrite ?? null,
-      JSON.stringify(Object.assign(rest, { preview })),
+      summaryText(step, preview),
       JSON.stringify({ input, value }),
     )
   }
