@@ -1,7 +1,8 @@
 /** How much runs at once: within one run, and across all the runs of a plugin. */
 import pLimit, { type LimitFunction } from 'p-limit'
 
-export type Slot = <Result>(work: () => Promise<Result>) => Promise<Result>
+/** Work that still waits is rejected as soon as its `signal` aborts. */
+export type Slot = <Result>(work: () => Promise<Result>, signal?: AbortSignal) => Promise<Result>
 
 /** Slots that several runs share. Each keeps to its own limit, and together they keep to the highest. */
 export class SharedSlots {
@@ -22,13 +23,18 @@ export class SharedSlots {
       resize()
     })
     const own = pLimit(concurrency)
-    return work =>
+    return (work, signal) =>
       new Promise((resolve, reject) => {
         until.throwIfAborted()
+        signal?.throwIfAborted()
+        const leave = () => reject(signal!.reason)
+        signal?.addEventListener('abort', leave)
         waiting.add(reject)
         const start = () => {
           waiting.delete(reject)
+          signal?.removeEventListener('abort', leave)
           until.throwIfAborted()
+          signal?.throwIfAborted()
           return work()
         }
         own(() => pool.limit(start)).then(resolve, reject)

@@ -46,9 +46,9 @@ export function dshWorkers(ctx: Context): Workers {
     return {
       ask(call, work) {
         const slot = call.preset ? job : route(parseModelName(call.model).provider)
-        return withoutKeys(slot(() => ask(ctx, context, call, work)))
+        return withoutKeys(slot(() => ask(ctx, context, call, work), work.signal))
       },
-      command: (call, work) => withoutKeys(job(() => command(ctx, context, call, work))),
+      command: (call, work) => withoutKeys(job(() => command(ctx, context, call, work), work.signal)),
       readFiles: (globs, { signal }) => withoutKeys(readFiles(context.run.cwd, globs, signal)),
     }
   }
