@@ -172,6 +172,28 @@ describe('commands and sessions', () => {
     await expect(flows.start(undefined, { file })).rejects.toThrow('is off until')
   })
 
+  it('does not take a run of one node for the authorisation of the others, and shows all that a command is given', async () => {
+    const file = fileOf(flowOf({ a: 'a', b: command('sh', { env: { MODE: 'x' }, stdin: 'echo hi' }) }))
+    const { id: from } = await flows.run(undefined, { file, only: 'a' })
+    for (const only of [undefined, 'b']) {
+      await expect(flows.call('flow/run', { from, only })).rejects.toThrow(
+        /is off until.*: sh \(with MODE="x", standard input "echo hi"\)/,
+      )
+    }
+    expect((await flows.rested(await flows.call('flow/run', { from, only: 'a' }))).status).toBe('completed')
+  })
+
+  it('ends a failed run at once, though its other nodes wait for a slot that another run holds', async () => {
+    const items = JSON.stringify(Array.from({ length: 64 }, (_, index) => index))
+    const holder = await flows.start(flowOf({ each: { type: 'map-agent', items, prompt: 'hang', concurrency: 64 } }))
+    await expect.poll(() => open().length).toBe(64)
+    const late = { type: 'approval', value: '1', timeoutSeconds: 0.2 }
+    const { id } = await flows.start(flowOf({ queued: 'queued', late }))
+    await expect.poll(async () => (await flows.call('flow.runs/get', { id })).status).toBe('failed')
+    await flows.call('flow/cancel', { id: holder.id })
+    expect(flows.prompts()).not.toContain('queued')
+  })
+
   it.each([
     ['workspace-write', false, ['by-command', 'by-editor', 'by-shell']],
     ['read-only', false, []],

@@ -59,9 +59,10 @@ export class Planner {
     const flow = stored?.definition ?? definition ?? (file ? await readFlowFile(file) : before?.bundle)
     if (!flow) throw refusal('Give the id of a flow, a file or a definition.')
 
-    // A graph that has run before had its commands authorised then.
     const isRepeat = flow === before?.bundle
-    const authorised = request.allowCommands || isRepeat ? 'all' : (stored?.authorised ?? [])
+    // A graph that has run before had its commands authorised then, but a run of one node only those that it needed.
+    const wasAuthorised = isRepeat && [undefined, only].includes(earlier?.run.only)
+    const authorised = request.allowCommands || wasAuthorised ? 'all' : (stored?.authorised ?? [])
     const inherited = flow.model === before?.bundle.model ? earlier?.run.model : undefined
     const model = request.model ?? inherited ?? flow.model ?? defaultModel(this.ctx)
     const problems = await this.problems(flow, authorised, { model, only })

@@ -3,6 +3,7 @@ import { type FlowBundle, flowCommandKey, type FlowNode, messageOf, modelName, p
 import { assertCallable, type Context } from '@dsh-works/kit/host'
 import type { Problem } from '../api.ts'
 import { findProblems } from '../domain/check.ts'
+import { describeCommand } from '../domain/nodes/command.ts'
 
 export interface Circumstances {
   /** Serves the nodes that name no model. */
@@ -51,7 +52,9 @@ export async function problemsOf(ctx: Context, bundle: FlowBundle, given: Circum
     if (node.type !== 'command' || !node.command.trim()) return []
     const authorised = given.authorised(key)
     if (authorised === 'all' || authorised.includes(flowCommandKey(node))) return []
-    return [`This command is off until a person authorises it, in the Studio or with --allow-commands: ${node.command}`]
+    return [
+      `This command is off until a person authorises it, in the Studio or with --allow-commands: ${describeCommand(node)}`,
+    ]
   }
   return findProblems(bundle, (node, key) => faults.get(node) ?? commandFaults(node, key), given.only)
 }

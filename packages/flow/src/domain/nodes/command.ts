@@ -11,6 +11,13 @@ function variableFault(name: string): string | false {
   return /KEY|PASSWORD|SECRET|TOKEN/i.test(name) && `DSH withholds variables named like secrets. Rename ${name}.`
 }
 
+/** All that a person must read before authorising it: a variable or standard input can hold code too. */
+export function describeCommand({ command: text, env = {}, stdin }: FlowNodeOf<'command'>): string {
+  const given = Object.entries(env).map(([name, source]) => `${name}=${JSON.stringify(source)}`)
+  if (stdin) given.push(`standard input ${JSON.stringify(stdin)}`)
+  return given.length > 0 ? `${text} (with ${given.join(', ')})` : text
+}
+
 export const command: NodeKind<FlowNodeOf<'command'>> = {
   templates: ['env', 'stdin'],
   required: { command: 'a command' },
