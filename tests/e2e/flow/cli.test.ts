@@ -50,6 +50,35 @@ it('imports, refuses the commands until they are allowed, waits for an approval,
   expect(JSON.parse(readFileSync(join(cli.folder, 'again.json'), 'utf8'))).toEqual(definition)
 })
 
+it('lists and shows a waiting run, leaves it alone without its routes, and goes on after a rejection', async () => {
+  const routes = JSON.parse(readFileSync(join(cli.folder, cli.routesFile), 'utf8'))
+  const listed = [
+    '--routes',
+    cli.write('listed.json', JSON.stringify({ gateway: { ...routes.gateway, models: ['alpha'] } })),
+  ]
+  const nodes = { ask: { type: 'approval', value: "'draft'" }, redo: 'Redo {{ ask }}', out: OUTPUT }
+  const file = cli.write('ask.json', JSON.stringify(flowOf(nodes, 'ask>redo:rejected redo>out', { name: 'Ask' })))
+  const { json, stderr } = await flow('run', file, '--model', 'gateway/alpha', ...listed)
+  expect(stderr).toContain(`flow approve ${json.id} 'ask' --routes 'listed.json'`)
+  expect(await flow('reject', json.id, 'ask')).toMatchObject({ code: 2, stderr: expect.stringContaining('--routes') })
+  expect((await cli.run(['flow', 'list'])).stdout).toMatch(new RegExp(`${json.id} .* Ask .* waiting`))
+  expect(await flow('reject', json.id, 'ask', ...listed)).toMatchObject({ code: 0, json: { status: 'completed' } })
+  expect(await cli.run(['flow', 'show', json.id])).toMatchObject({ code: 0, stdout: '<Redo draft>\n' })
+})
+
+it('resumes a run whose command was cut off without repeating it, and cancels it', async () => {
+  const nodes = { slow: { type: 'command', command: 'echo once >> begun; sleep 600' } }
+  const file = cli.write('slow.json', JSON.stringify(flowOf(nodes)))
+  const { child, output, ended } = cli.spawn(['flow', 'run', file, '--allow-commands'])
+  await expect.poll(() => existsSync(join(cli.folder, 'begun'))).toBe(true)
+  child.kill('SIGKILL')
+  await ended
+  const [, id] = /^Run (\w+):/m.exec(output.stderr)
+  expect(await flow('resume', id)).toMatchObject({ code: 1, json: { status: 'interrupted' } })
+  expect(await flow('cancel', id)).toMatchObject({ code: 0, json: { status: 'cancelled' } })
+  expect(readFileSync(join(cli.folder, 'begun'), 'utf8')).toBe('once\n')
+})
+
 it('cancels on Ctrl-C, and exits 1', async () => {
   const { child, ended } = cli.spawn([
     'flow',

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type FlowStep, flowTokens, formatDuration, isFlowRunBusy } from '@dsh-works/core'
 import type { FlowApi, RunState, StepSummary } from '@dsh-works/flow/api'
 import type { Client } from '@dsh-works/kit'
+import type { HostChoice } from '../host.ts'
 import { onInterrupt } from '../input.ts'
 import { note, print, printJson } from '../output.ts'
 
@@ -23,25 +24,31 @@ function stepLine({ path, status, source, error, usage, progress, startedAt, fin
   return `  ${path}: ${facts.filter(Boolean).join(', ')}`
 }
 
-function noteHold(id: string, { path, status, input }: FlowStep): void {
+type Options = Pick<HostChoice, 'url' | 'routes'> & { json?: boolean }
+
+/** What takes the next command to the same host. The address is not repeated, since it can hold a token. */
+const hostFlags = ({ url, routes }: Options) => (url ? ' --url ADDRESS' : routes ? ` --routes '${routes}'` : '')
+
+function noteHold(id: string, { path, status, input }: FlowStep, options: Options): void {
   const { message, value } = input as { message?: string; value?: unknown }
   if (status === 'interrupted') note(`${path} was interrupted, and may have done part of its work.`)
   else note(`${path} waits for approval. ${message}\n${asText(value)}`)
-  note(`To go on: dsh-works flow approve ${id} '${path}' (or reject)`)
+  note(`To go on: dsh-works flow approve ${id} '${path}'${hostFlags(options)} (or reject)`)
 }
 
-export async function showRun(flow: Flow, run: RunState, { json }: { json?: boolean }): Promise<void> {
+export async function showRun(flow: Flow, run: RunState, options: Options): Promise<void> {
   const { id, status, failure, usage, outputs, holds } = run
   note(`Run ${id}: ${status}, ${flowTokens(usage)} tokens.${failure ? ` ${failure}` : ''}`)
-  for (const { path } of holds) noteHold(id, await flow('flow.runs/step', { id, path }))
+  for (const { path } of holds) noteHold(id, await flow('flow.runs/step', { id, path }), options)
+  if (isFlowRunBusy(run)) note(`If its host has ended: dsh-works flow resume ${id}${hostFlags(options)} (or cancel)`)
   if (status === 'failed' || status === 'cancelled') note(`To keep what is done, run the flow with: --from ${id}`)
-  if (json) return printJson(run)
+  if (options.json) return printJson(run)
   const entries = Object.entries(outputs)
   for (const [node, value] of entries) print(entries.length === 1 ? asText(value) : `${node}:\n${asText(value)}\n`)
 }
 
 /** Until it is over or waits for a person. Ctrl-C cancels the run and keeps what is done. */
-export async function followRun(flow: Flow, id: string, output: { json?: boolean }): Promise<void> {
+export async function followRun(flow: Flow, id: string, options: Options): Promise<void> {
   const stopListening = onInterrupt(() => void flow('flow/cancel', { id }).catch(() => {}))
   const noted = new Set<string>()
   let run: RunState
@@ -62,6 +69,6 @@ export async function followRun(flow: Flow, id: string, output: { json?: boolean
   } finally {
     stopListening()
   }
-  await showRun(flow, run, output)
+  await showRun(flow, run, options)
   if (run.status !== 'completed') process.exitCode = 1
 }

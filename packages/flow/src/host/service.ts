@@ -9,6 +9,7 @@ import {
   type RunningPlugin,
 } from '@dsh-works/kit/host'
 import type { FlowApi, RunRequest, StepSummary } from '../api.ts'
+import { describeCommand } from '../domain/nodes/command.ts'
 import { renameNodes } from '../domain/rename.ts'
 import { addToChat } from './chat.ts'
 import { exportFlow, exportRun } from './export.ts'
@@ -16,7 +17,7 @@ import { FlowStore } from './flow-store.ts'
 import { addBundle, bundleOf, fileOf, readFlowFile } from './library.ts'
 import { flowService } from './offer.ts'
 import { placeOf } from './place.ts'
-import { Planner } from './planner.ts'
+import { listProblems, Planner } from './planner.ts'
 import { RunStore } from './run-store.ts'
 import { resultOf, Runner } from './runner.ts'
 import { PREVIEW_CHARS } from './step-store.ts'
@@ -27,7 +28,7 @@ export { migrations } from './migrations.ts'
 
 const commandsIn = (bundle: FlowBundle): string[] =>
   [bundle, ...Object.values(bundle.subflows ?? {})].flatMap(({ nodes }) =>
-    nodes.flatMap(node => (node.type === 'command' ? node.command : [])),
+    nodes.flatMap(node => (node.type === 'command' ? describeCommand(node) : [])),
   )
 
 export function start(host: PluginHost): RunningPlugin<FlowApi> {
@@ -52,6 +53,19 @@ export function start(host: PluginHost): RunningPlugin<FlowApi> {
     const saved = addBundle(flows, await withoutKeys(bundle), arrival)
     const { definition, authorised } = flows.get(saved.id)
     return { ...saved, commands: commandsIn(bundle), problems: await planner.problems(definition, authorised) }
+  }
+
+  /** A host that was booted for one command may lack the run's routes, and going on there would fail the run. */
+  async function assertCanGoOn(id: string): Promise<void> {
+    const record = runs.get(id)
+    if (!host.passive || record.owner === null || host.owner.isAlive(record.owner)) return
+    const problems = await planner.problems(runs.plan(record).bundle, 'all', record.run)
+    if (problems.length === 0) return
+    const remedy = 'Give the --routes and keys that it started with; the routes must list its models.'
+    throw new WorksError(
+      'invalid',
+      `The run cannot go on here, and was left as it is. ${remedy}\n${listProblems(problems)}`,
+    )
   }
 
   const withStream = (id: string) => (step: StepSummary) => ({
@@ -110,8 +124,14 @@ export function start(host: PluginHost): RunningPlugin<FlowApi> {
       if (!step) throw new WorksError('not-found', `The run has no step "${path}".`)
       return { ...steps.withTotal(step), text: runner.streamedText(id, path) }
     },
-    'flow.runs/decide': async ({ id, path, ...decision }) => runner.decide(id, path, await withoutKeys(decision)),
-    'flow.runs/resume': ({ id }) => runner.resume(id),
+    'flow.runs/decide': async ({ id, path, ...decision }) => {
+      await assertCanGoOn(id)
+      return runner.decide(id, path, await withoutKeys(decision))
+    },
+    'flow.runs/resume': async ({ id }) => {
+      await assertCanGoOn(id)
+      return runner.resume(id)
+    },
     // The commands of a graph that has run were authorised for that run, and perhaps for it alone.
     'flow.runs/recover': ({ id }) => addBundle(flows, runs.plan(runs.get(id)).bundle, { origin: 'restore' }),
     'flow.runs/delete': ({ id }) => {
