@@ -200,7 +200,31 @@ describe('interjection routing', () => {
     await jev.use('interjections', 'on', { decide })
     const session = await jev.open()
     expect(await deliveries(session, 'Finished.', [['ASK-1'], ['FIX-2']], 2)).toEqual([[], ['FIX-2'], ['ASK-1']])
-    expect(await session.notes()).toEqual(['left right-queue', 'acted to-next-step'])
+    expect((await session.notes()).toSorted()).toEqual(['acted to-next-step', 'left right-queue'])
+  })
+
+  it('lets DSH load a skill that a correction invokes', async () => {
+    await jev.use('interjections', 'on', { decide })
+    const session = await jev.open({ '.dsh/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidy\n---\nBODY\n' })
+    jev.model.script = async ({ step }) => {
+      if (step > 0) return 'Done.'
+      await session.send('FIX-1 with /tidy')
+      await expect.poll(session.notes).toEqual(['acted to-next-step'])
+      return idleStep(0)
+    }
+    expect((await session.run('Start')).prompt).toMatch(/FIX-1[^]*BODY/)
+    expect(jev.model.requests).toHaveLength(2)
+  })
+
+  it('keeps the order of arrival when the verdicts come only after the step has ended', async () => {
+    await jev.use('interjections', 'on')
+    const session = await jev.open()
+    jev.judge.decide = async (...asked) => {
+      await expect.poll(async () => (await session.events()).some(({ type }) => type === 'step/end')).toBe(true)
+      return decide(...asked)
+    }
+    const messages = [['FIX-1'], ['ASK-2', 'steer'], ['FIX-3', 'steer'], ['ASK-4']]
+    expect(await deliveries(session, idleStep(0), messages, 3)).toEqual([[], ['FIX-1', 'FIX-3'], ['ASK-2'], ['ASK-4']])
   })
 
   it('stops at once while the judge is thinking, and loses no message', async () => {

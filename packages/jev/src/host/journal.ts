@@ -23,6 +23,8 @@ export class Journal {
   readonly steps: Step[] = []
   readonly rules = new RuleBook()
   turn = 0
+  /** Between two steps, DSH holds messages that it has claimed and not yet delivered. */
+  isInStep = false
   /** The last turn that a goal started. */
   goalTurn = 0
   /** What the agent was told at the start of that turn. */
@@ -42,6 +44,7 @@ export class Journal {
     if (event.seq <= this.seq) return
     this.seq = event.seq
     if (event.type === 'turn/start') this.turn = event.data.turn
+    if (event.type === 'step/start' || event.type === 'step/end') this.isInStep = event.type === 'step/start'
     if (event.type === 'approval/decided') this.hasRejection ||= event.data.outcome === 'rejected'
     // Compaction appends shortened copies, which stand in for earlier events.
     if ('surfaceOp' in event && typeof event.surfaceOp === 'object') return

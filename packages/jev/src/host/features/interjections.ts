@@ -1,6 +1,6 @@
 /**
  * Interjection routing. A message sent during a run is judged at once, but stays in DSH's own durable inbox; it is
- * moved only at a step's boundary, in one synchronous go, so that nothing can be claimed or lost halfway.
+ * moved during a step or at its boundary, in one synchronous go, so that nothing can be claimed or lost halfway.
  */
 import type { Agent, InboxTarget } from '@deepseek-ai/dsh-agent'
 import type { UserMessage } from '@deepseek-ai/dsh-session'
@@ -23,6 +23,8 @@ interface Waiting {
   judged: Promise<void>
 }
 
+type Move = (message: UserMessage, isCorrection: boolean) => void
+
 export const interjections = defineFeature('interjections', () => {
   const stateOf = perAgent(() => ({ arrivals: new Map<string, number>(), waiting: new Map<string, Waiting>() }))
 
@@ -38,34 +40,41 @@ export const interjections = defineFeature('interjections', () => {
     agent.inbox.splice(target, placeIn(agent, queue, message), 0, [message])
   }
 
-  /** The messages to move, given those that the step has claimed. Each waits no longer than its own deadline. */
-  async function route(
+  const requeue =
+    (agent: Agent): Move =>
+    (message, isCorrection) => {
+      agent.inbox.remove(message.id)
+      enqueue(agent, isCorrection ? 'next-step' : 'next-turn', message)
+    }
+
+  /** Acts on a verdict, once. `nextStep` holds the messages that the next step is to get. */
+  function settle(
     scene: Scene<'interjections'>,
+    entry: Waiting,
     turn: number,
-    claimed: UserMessage[],
-    move: (message: UserMessage, isCorrection: boolean) => void,
-  ) {
+    nextStep: readonly UserMessage[],
+    move: Move,
+  ): void {
+    const { message, judgment } = entry
+    if (!judgment || !stateOf(scene.agent).waiting.delete(message.id)) return
+    const subject = textOf(message.content)
+    const verdict = sureChoice(judgment.answers[0], scene.options.confidence)
+    if (!verdict) return void scene.conclude(undecided(judgment, subject))
+    const isCorrection = verdict === 'correction'
+    const misplaced = (isCorrection ? scene.agent.inbox.nextTurn : nextStep).find(({ id }) => id === message.id)
+    const wanted = isCorrection ? 'to-next-step' : 'to-later-turn'
+    const code = isCorrection && entry.turn !== turn ? 'too-late' : misplaced ? wanted : 'right-queue'
+    if (scene.conclude({ judgment, note: { code, subject } })) move(misplaced!, isCorrection)
+  }
+
+  /** At a step's boundary, for the verdicts that are still out. Each waits no longer than its own deadline. */
+  async function route(scene: Scene<'interjections'>, turn: number, claimed: UserMessage[], move: Move) {
     const { waiting } = stateOf(scene.agent)
     const due = [...waiting.values()]
     // No step waits for the verdict on a message that has been delivered or withdrawn.
     const movable = [...claimed, ...scene.agent.inbox.nextTurn].map(({ id }) => waiting.get(id)?.judged)
     if (!(await scene.waitFor(Promise.all(movable)))) return
-    for (const entry of due) {
-      const { message, judgment } = entry
-      if (!judgment || !waiting.delete(message.id)) continue
-      const subject = textOf(message.content)
-      const verdict = sureChoice(judgment.answers[0], scene.options.confidence)
-      if (!verdict) {
-        scene.conclude(undecided(judgment, subject))
-        continue
-      }
-      const isCorrection = verdict === 'correction'
-      const find = (queue: readonly UserMessage[]) => queue.find(({ id }) => id === message.id)
-      const misplaced = find(isCorrection ? scene.agent.inbox.nextTurn : claimed)
-      const wanted = isCorrection ? 'to-next-step' : 'to-later-turn'
-      const code = isCorrection && entry.turn !== turn ? 'too-late' : misplaced ? wanted : 'right-queue'
-      if (scene.conclude({ judgment, note: { code, subject } })) move(misplaced!, isCorrection)
-    }
+    for (const entry of due) settle(scene, entry, turn, claimed, move)
   }
 
   return {
@@ -91,6 +100,8 @@ export const interjections = defineFeature('interjections', () => {
             state: { ...taskState(journal.requests), steps, new_message: text },
             questions: [QUESTION],
           })
+          // DSH then claims it like any other message, so prompt hooks, /skills and references apply to it.
+          if (journal.isInStep) settle(scene, entry, journal.turn, agent.inbox.nextStep, requeue(agent))
         } finally {
           judged.resolve()
         }
@@ -114,11 +125,6 @@ export const interjections = defineFeature('interjections', () => {
       return routed
     },
 
-    async beforeStop(scene, turn) {
-      await route(scene, turn, [], message => {
-        scene.agent.inbox.remove(message.id)
-        enqueue(scene.agent, 'next-step', message)
-      })
-    },
+    beforeStop: (scene, turn) => route(scene, turn, [], requeue(scene.agent)),
   }
 })
