@@ -11,6 +11,7 @@ import {
   Panel,
   ReactFlow,
   useReactFlow,
+  useViewportStore,
 } from '@xyflow/react'
 import { type Dispatch, type SetStateAction, useCallback, useMemo, useState } from 'react'
 import { edgeId, idsOf, type Part, type Point } from '../../domain/edits.ts'
@@ -38,6 +39,9 @@ const NODE_VIEWS = { card: NodeCard }
 export const FIT = { padding: '32px', maxZoom: 1, duration: 200 } as const
 /** A flow opens no smaller than can be read; the minimap shows the rest. */
 const FIRST_FIT = { ...FIT, minZoom: 0.45, duration: 0 }
+const LARGE_FLOW_NODES = 100
+/** Below this zoom, a node's name is under four pixels high. */
+const LEGIBLE_ZOOM = 0.3
 const MULTI_SELECT = ['Shift', 'Meta', 'Control']
 const MINIMAP_SIZE = { width: 144, height: 88 }
 
@@ -90,6 +94,8 @@ export function Canvas({ flow, overlay, selection, onSelect, onMove, onConnect }
   }
   const edges = useMemo(() => edgesOf(flow, selection), [flow, selection])
   const [fitsAtFirst] = useState(flow.nodes.length > 0)
+  const isLarge = nodes.length > LARGE_FLOW_NODES
+  const isFar = useViewportStore(({ transform: [, , zoom] }) => zoom < LEGIBLE_ZOOM)
   const labels = useMemo(() => ({ 'minimap.ariaLabel': t.minimap }), [t])
 
   const select = useCallback(
@@ -132,6 +138,7 @@ export function Canvas({ flow, overlay, selection, onSelect, onMove, onConnect }
   return (
     <OverlayContext.Provider value={overlay}>
       <ReactFlow
+        className={isLarge && isFar ? 'dwf-far' : undefined}
         aria-label={t.canvas}
         ariaLabelConfig={labels}
         nodes={nodes}
@@ -149,7 +156,7 @@ export function Canvas({ flow, overlay, selection, onSelect, onMove, onConnect }
         multiSelectionKeyCode={MULTI_SELECT}
         selectNodesOnDrag={false}
         zoomOnDoubleClick={false}
-        onlyRenderVisibleElements={nodes.length > 100}
+        onlyRenderVisibleElements={isLarge}
         panOnScroll
         minZoom={0.1}
         fitView={fitsAtFirst}
