@@ -22,7 +22,7 @@ export function BenchView({ sessionId }: { sessionId?: string }) {
 
   return (
     <>
-      <header className="dwb-header" data-beside-chat={isBesideChat}>
+      <header className="dw-header" data-beside-chat={isBesideChat}>
         {!isBesideChat && <h1>{title}</h1>}
         <Tabs
           label={title}

@@ -3,6 +3,7 @@ import { cp, mkdir, readdir, readFile, realpath, rm, stat, writeFile } from 'nod
 import { dirname, isAbsolute, join } from 'node:path'
 import { WorksError } from '@dsh-works/core'
 import { type Context, endLeftovers, homePath, isInside } from '@dsh-works/kit/host'
+import { removeFolder } from '@dsh-works/kit/host/remove-folder'
 import type { RenderedCase } from '../api.ts'
 
 const MAX_FOLDER_ENTRIES = 200_000
@@ -43,7 +44,7 @@ const CLAIM = '.job'
 
 /** A folder that cannot be removed must not cost a result. It keeps its claim, so it is never used again. */
 async function release(path: string): Promise<void> {
-  await rm(path, { recursive: true, force: true, maxRetries: 3 })
+  await removeFolder(path)
     .then(() => rm(path + CLAIM, { force: true }))
     .catch(() => {})
 }
@@ -78,7 +79,7 @@ export class Workspace {
 
   async create({ agent }: RenderedCase, base: string | undefined): Promise<void> {
     this.path = await claim(this.root, this.jobId)
-    await rm(this.path, { recursive: true, force: true })
+    await removeFolder(this.path)
     await mkdir(this.path)
     if (agent?.folder) {
       // Resolved, a relative link would point back into the user's folder.

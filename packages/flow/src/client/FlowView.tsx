@@ -43,7 +43,7 @@ function Places({ sessionId }: { sessionId?: string }) {
   )
   return (
     <>
-      <header className="dwf-header" data-beside-chat={isBesideChat}>
+      <header className="dw-header" data-beside-chat={isBesideChat}>
         {!isBesideChat && <h1>{title}</h1>}
         <Tabs
           label={title}

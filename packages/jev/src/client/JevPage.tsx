@@ -9,7 +9,7 @@ export function JevPage() {
   const [{ tab }, go] = useStoredState<{ tab: 'ledger' | 'settings' }>('dsh-works:jev:location:1', { tab: 'ledger' })
   return (
     <>
-      <header className="dwj-header">
+      <header className="dw-header">
         <h1>Jev</h1>
         <Tabs
           label="Jev"

@@ -1,10 +1,10 @@
 /** The two ways that a card's worktree ends: merged, or deleted. Call these while holding the card. */
 import { existsSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { messageOf, type TaskCard, WorksError } from '@dsh-works/core'
 import { homePath } from '@dsh-works/kit/host'
 import pLimit from 'p-limit'
+import { removeFolder } from '@dsh-works/kit/host/remove-folder'
 import { stateAsPrerequisite } from '../domain/dependencies.ts'
 import { oneLine, someOf } from '../domain/text.ts'
 import { isUnmerged } from '../domain/transitions.ts'
@@ -151,7 +151,7 @@ export async function deleteCard(board: Board, id: string, discard: boolean): Pr
   }
   const branch = ownBranch(card)
   if (branch) await removeWorktree(branch)
-  for (const folder of kept) await rm(folder, { recursive: true, force: true })
+  for (const folder of kept) await removeFolder(folder)
   store.durably(() => {
     releaseDependents(board, card)
     cards.delete(card)

@@ -4,6 +4,7 @@ import { cp, lstat, mkdir, readFile, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { type TaskBranch, WorksError } from '@dsh-works/core'
 import { isInside } from '@dsh-works/kit/host/paths'
+import { removeFolder } from '@dsh-works/kit/host/remove-folder'
 import { someOf } from '../../domain/text.ts'
 import { isMisread, recordBaseline, type Survey, survey } from './baseline.ts'
 import { branchRef, Git } from './git.ts'
@@ -41,7 +42,7 @@ const forgetWorktree = ({ repository, path }: TaskBranch) =>
 
 /** Deletes the worktree and the branch. With `head`, a branch that has moved on from that commit stays. */
 export async function removeWorktree(branch: TaskBranch, head?: string): Promise<void> {
-  await rm(branch.path, { recursive: true, force: true, maxRetries: 3 })
+  await removeFolder(branch.path)
   if (!existsSync(branch.repository)) return
   await forgetWorktree(branch)
   const git = new Git(branch.repository)
