@@ -1,7 +1,16 @@
 import { flowCommandKey } from '@dsh-works/core'
 import { describe, expect, it } from 'vitest'
 import { suggest, variablesFor } from '../src/domain/completion.ts'
-import { add, authorise, changeNode, edgeRefusal, freeId, isCommandOff, remove } from '../src/domain/edits.ts'
+import {
+  add,
+  authorise,
+  changeNode,
+  edgeRefusal,
+  freeId,
+  isCommandOff,
+  remove,
+  withRenamed,
+} from '../src/domain/edits.ts'
 import { withPositions } from '../src/domain/layout.ts'
 import { flowOf, INPUT, when } from './support.ts'
 
@@ -27,9 +36,20 @@ describe('commands', () => {
       flowOf({
         same: { type: 'command', command: 'ls' },
         other: { type: 'command', command: 'ls', env: { PATH: '.' } },
+        fed: { type: 'command', command: 'ls', stdin: 'code' },
       }),
     )
-    expect([isOff(pasted, 1), isOff(pasted, 2)]).toEqual([false, true])
+    expect([isOff(pasted, 1), isOff(pasted, 2), isOff(pasted, 3)]).toEqual([false, true, true])
+  })
+
+  it('keeps each command on or off when a node that it reads is renamed', () => {
+    const reading = id => ({
+      mine: { type: 'command', command: 'cat', stdin: `{{ ${id} }}` },
+      theirs: { type: 'command', command: 'sh', stdin: `{{ ${id} }}` },
+    })
+    const document = documentOf(reading('before'))
+    const renamed = withRenamed(authorise(document, document.definition.nodes[0]), flowOf(reading('after')))
+    expect([isOff(renamed, 0), isOff(renamed, 1)]).toEqual([false, true])
   })
 })
 

@@ -30,7 +30,8 @@ it('goes from a new task to a merge: set-up, a failing check, a line comment, a 
     'greet.js': "module.exports = name => 'hi ' + name\n",
     'test.js': "require('node:assert').match(require('./greet')('ada'), /^HELLO ADA/)\n",
   })
-  const { page, view } = await openBoard({ expectedErrors: /ERR_|WebSocket|Failed to fetch/ })
+  // The page keeps asking while DSH is down, and gets 404 while it boots.
+  const { page, view } = await openBoard({ expectedErrors: /ERR_|WebSocket|Failed to fetch|status of 404/ })
   await button(view, 'New Task').click()
   const form = view.getByRole('dialog', { name: 'New Task' })
   await field(form, 'Title').fill('Greet loudly')

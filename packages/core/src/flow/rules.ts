@@ -14,9 +14,9 @@ export function flowIdFault(id: string): 'shape' | 'reserved' | undefined {
   return RESERVED.has(id) ? 'reserved' : undefined
 }
 
-/** What a person authorises: the command, and the names of the variables that it is given. */
-export const flowCommandKey = ({ command, env = {} }: FlowNodeOf<'command'>): string =>
-  JSON.stringify([command, ...Object.keys(env).sort()])
+/** What a person authorises: the command, and the templates of what it is given, since those can hold code too. */
+export const flowCommandKey = ({ command, env = {}, stdin = '' }: FlowNodeOf<'command'>): string =>
+  JSON.stringify([command, stdin, ...Object.entries(env).sort()])
 
 export const isFlowRunOver = ({ status }: { status: FlowRunStatus }): boolean =>
   status === 'completed' || status === 'failed' || status === 'cancelled'

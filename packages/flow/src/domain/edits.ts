@@ -87,6 +87,12 @@ export function changeNode(document: FlowDocument, id: string, change: Partial<F
   return authorise({ ...changed, authorised: document.authorised.filter(key => inUse.has(key)) }, after)
 }
 
+/** Takes the same nodes under new names. A command whose templates were rewritten stays on if it was on. */
+export function withRenamed(document: FlowDocument, renamed: Part): FlowDocument {
+  const wereOn = renamed.nodes.filter((_node, index) => !isCommandOff(document, document.definition.nodes[index]!))
+  return wereOn.reduce(authorise, withDefinition(document, renamed))
+}
+
 /** An undefined value unpins. */
 export function pin(document: FlowDocument, id: string, value: unknown): FlowDocument {
   const { [id]: _earlier, ...others } = document.pins

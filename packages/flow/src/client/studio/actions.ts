@@ -101,7 +101,7 @@ export function useActions(editor: Editor, select: (selection: Selection) => voi
       const pinned = new Map(Object.entries(document.pins)).get(from)
       // In one render, so that the inspector stays open and the focus stays where it is.
       flushSync(() => {
-        editor.edit(() => edits.withDefinition(edits.pin(edits.pin(document, from, undefined), to, pinned), renamed))
+        editor.edit(() => edits.withRenamed(edits.pin(edits.pin(document, from, undefined), to, pinned), renamed))
         onRenamed(to)
       })
     }
