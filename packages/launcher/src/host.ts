@@ -61,14 +61,23 @@ export async function bootHost(options: BootOptions): Promise<Host> {
   const command = dshCommand(options, options.openBrowser ? args : [...args, '--no-open'])
   mkdirSync(launcherFile(options.home), { recursive: true })
   writeFileSync(patch, JSON.stringify(patchRows(options, storage)))
-  const preload = ['--import', `data:text/javascript,${encodeURIComponent(END_WITH_PARENT)}`]
-  const child = spawn(command.file, command.file === process.execPath ? [...preload, ...command.args] : command.args, {
-    cwd: options.cwd,
-    env: { ...command.env, DSH_WORKS_PASSIVE: options.passive ? '1' : undefined },
-    stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-    // Ctrl-C then reaches the launcher alone, which can still cancel its work through the API.
-    detached: options.passive && process.platform !== 'win32',
-  })
+  // A roomier young heap spares the boot, and a burst of requests, many collections.
+  const nodeFlags = [
+    '--min-semi-space-size=16',
+    '--import',
+    `data:text/javascript,${encodeURIComponent(END_WITH_PARENT)}`,
+  ]
+  const child = spawn(
+    command.file,
+    command.file === process.execPath ? [...nodeFlags, ...command.args] : command.args,
+    {
+      cwd: options.cwd,
+      env: { ...command.env, DSH_WORKS_PASSIVE: options.passive ? '1' : undefined },
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      // Ctrl-C then reaches the launcher alone, which can still cancel its work through the API.
+      detached: options.passive && process.platform !== 'win32',
+    },
+  )
 
   let log = ''
   const printedUrl = Promise.withResolvers<string>()

@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { type BenchmarkResult, type BenchmarkRun, type ModelTarget, type Redactor, RunTally } from '@dsh-works/core'
 import { type Context, createRedactor, type SharedSlots, type Slot } from '@dsh-works/kit/host'
-import { caseCount, pagesOf } from '../domain/plan.ts'
+import { pagesOf } from '../domain/plan.ts'
 import { type Attempt, type AttemptContext, runAttempt } from './attempt.ts'
 import { Budget } from './budget.ts'
 import { localPerformer, type Performer } from './performer.ts'
@@ -36,20 +36,22 @@ export async function tallyOf(run: BenchmarkRun, results: ResultStore): Promise<
   return tally
 }
 
-/** Read case by case, so that memory does not grow with the suite. */
+/** Read page by page, so that memory does not grow with the suite. */
 function* missingAttempts({ record, runs, results }: Execution, provider: string): Generator<Attempt> {
   const { key, run, scope } = record
   const targets = run.targets.flatMap((target, index) => (target.provider === provider ? [index] : []))
-  for (let position = 0; position < caseCount(run); position++) {
-    const testCase = runs.cases(key, position, position + 1)[0]!
+  for (const { from, to } of pagesOf(run)) {
     const rows = new Map(
-      results.between(position, position + 1).map(row => [`${row.result.target}/${row.result.repetition}`, row]),
+      results.between(from, to).map(row => [`${row.index}/${row.result.target}/${row.result.repetition}`, row]),
     )
-    for (let repetition = 1; repetition <= run.repetitions; repetition++) {
-      for (const target of targets) {
-        const row = rows.get(`${target}/${repetition}`)
-        if (row && row.state !== 'answered' ? row.state === 'pending' : scope === 'all')
-          yield { testCase, position, target, repetition, earlier: row?.result }
+    for (const [offset, testCase] of runs.cases(key, from, to).entries()) {
+      const position = from + offset
+      for (let repetition = 1; repetition <= run.repetitions; repetition++) {
+        for (const target of targets) {
+          const row = rows.get(`${position}/${target}/${repetition}`)
+          if (row && row.state !== 'answered' ? row.state === 'pending' : scope === 'all')
+            yield { testCase, position, target, repetition, earlier: row?.result }
+        }
       }
     }
   }
