@@ -1,6 +1,6 @@
 /** Boots the launcher's DSH with every plugin that this command carries. */
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { type ModelRef, WorksError } from '@dsh-works/core'
 import { type BootOptions, bootHost, type Host, installPlugins, Route, type Routes } from '@dsh-works/launcher'
 import * as z from 'zod'
@@ -24,8 +24,20 @@ export function readRoutes(path: string | undefined, models: ModelRef[] = []): R
   return Object.fromEntries(usable)
 }
 
-export async function bootWithPlugins({ demo: wantsDemo, ...options }: BootOptions & { demo: boolean }): Promise<Host> {
+interface PluginChoice {
+  demo: boolean
+  /** The plugins to load; all by default. */
+  plugins?: string[]
+}
+
+export async function bootWithPlugins({
+  demo: wantsDemo,
+  plugins,
+  ...boot
+}: BootOptions & PluginChoice): Promise<Host> {
   const tarballs = readdirSync(tarballFolder).filter(name => name.endsWith('.tgz'))
+  const unneeded = tarballs.map(name => basename(name, '.tgz')).filter(name => plugins && !plugins.includes(name))
+  const options = { ...boot, disabledRows: unneeded.map(name => `works-${name}`) }
   await installPlugins(
     options,
     tarballs.map(name => join(tarballFolder, name)),

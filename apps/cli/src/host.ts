@@ -19,6 +19,8 @@ export interface HostChoice {
   routes?: string
   /** The models that the command names. */
   models?: ModelRef[]
+  /** All that the work needs, so that a temporary host boots without the others. */
+  plugins?: string[]
   /** For work that must end with the command. */
   temporary?: boolean
 }
@@ -45,7 +47,7 @@ export async function withHost(choice: HostChoice, work: (transport: Transport) 
 
   note(`Using a temporary DSH in ${home}${running ? ' (the running one has other keys or endpoints)' : ''}`)
   const demo = !(DEMO_ROUTE in routes) && models.some(({ provider }) => provider === DEMO_ROUTE)
-  const host = await bootWithPlugins({ home, routes, demo, passive: true })
+  const host = await bootWithPlugins({ home, routes, demo, plugins: choice.plugins, passive: true })
   try {
     await work(await connect(host.url))
   } finally {

@@ -23,6 +23,8 @@ export interface BootOptions extends DshPlace {
   passive?: boolean
   /** Reloads open pages when a plugin's browser code changes. It costs each tab one of its six connections. */
   hotReload?: boolean
+  /** The ids of Loader rows to leave out of this one boot. */
+  disabledRows?: string[]
   routes?: Routes
   /** Serves unless the user has chosen one. */
   defaultModel?: ModelRef
@@ -41,8 +43,8 @@ export interface Host {
 }
 
 function patchRows(options: BootOptions, storage: string): object[] {
-  const { home, env = process.env, passive, hotReload, routes = {}, defaultModel } = options
-  const rows: object[] = hotReload ? [] : [{ id: 'client-hmr', disabled: true }]
+  const { home, env = process.env, passive, hotReload, disabledRows = [], routes = {}, defaultModel } = options
+  const rows: object[] = [...(hotReload ? [] : ['client-hmr']), ...disabledRows].map(id => ({ id, disabled: true }))
   if (Object.keys(routes).length > 0) rows.push(routesRow(routes))
   if (defaultModel) rows.push({ id: 'agent-default-model', config: defaultModel })
   if (passive) rows.push(privateStorage(home, storage), ...(env.DSH_BIN ? [] : withoutBrowser()))

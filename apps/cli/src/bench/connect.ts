@@ -6,4 +6,4 @@ import { type HostChoice, withHost } from '../host.ts'
 export type Bench = Client<BenchApi>
 
 export const withBench = (choice: HostChoice, work: (bench: Bench) => Promise<void>) =>
-  withHost(choice, transport => work(createClient<BenchApi>(transport)))
+  withHost({ plugins: ['bench', 'flow'], ...choice }, transport => work(createClient<BenchApi>(transport)))

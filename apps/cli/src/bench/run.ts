@@ -118,7 +118,8 @@ export const runCommand = () =>
         throw new WorksError('invalid', '--estimate makes no run, so there is none to gate or to write.')
       }
 
-      await withBench({ ...options, models: judge ? [...targets, judge] : targets }, async bench => {
+      const plugins = options.flow || listed?.targets.some(({ flow }) => flow) ? ['bench', 'flow'] : ['bench']
+      await withBench({ ...options, plugins, models: judge ? [...targets, judge] : targets }, async bench => {
         await assertGates(bench, options)
         const suite = await source.find(bench)
         if (targets.length === 0) targets.push(await defaultModel(bench))
