@@ -10,6 +10,10 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
   cacheWrite: a.cacheWrite + b.cacheWrite,
 })
 
+/** Every token, cached or not. */
+export const totalTokens = (usage: Usage | undefined): number =>
+  usage ? usage.input + usage.output + usage.cacheRead + usage.cacheWrite : 0
+
 export const costOf = (usage: Usage, price: Price): number =>
   (usage.input * price.input +
     usage.output * price.output +

@@ -1,6 +1,6 @@
 /** Follows a run in the terminal, and shows how it ended. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type FlowStep, flowTokens, formatDuration, isFlowRunBusy } from '@dsh-works/core'
+import { type FlowStep, totalTokens, formatDuration, isFlowRunBusy } from '@dsh-works/core'
 import type { FlowApi, RunState, StepSummary } from '@dsh-works/flow/api'
 import type { Client } from '@dsh-works/kit'
 import type { HostChoice } from '../host.ts'
@@ -18,7 +18,7 @@ function stepLine({ path, status, source, error, usage, progress, startedAt, fin
     source ?? status,
     progress?.failed && `${progress.failed} of ${progress.total} items failed`,
     finishedAt && formatDuration(finishedAt - startedAt),
-    usage && `${flowTokens(usage)} tokens`,
+    usage && `${totalTokens(usage)} tokens`,
     error,
   ]
   return `  ${path}: ${facts.filter(Boolean).join(', ')}`
@@ -38,7 +38,7 @@ function noteHold(id: string, { path, status, input }: FlowStep, options: Option
 
 export async function showRun(flow: Flow, run: RunState, options: Options): Promise<void> {
   const { id, status, failure, usage, outputs, holds } = run
-  note(`Run ${id}: ${status}, ${flowTokens(usage)} tokens.${failure ? ` ${failure}` : ''}`)
+  note(`Run ${id}: ${status}, ${totalTokens(usage)} tokens.${failure ? ` ${failure}` : ''}`)
   for (const { path } of holds) noteHold(id, await flow('flow.runs/step', { id, path }), options)
   if (isFlowRunBusy(run)) note(`If its host has ended: dsh-works flow resume ${id}${hostFlags(options)} (or cancel)`)
   if (status === 'failed' || status === 'cancelled') note(`To keep what is done, run the flow with: --from ${id}`)

@@ -1,8 +1,7 @@
 /** Cards as text. */
-import { formatDuration, modelName, type TaskCard } from '@dsh-works/core'
+import { formatDuration, modelName, type TaskCard, totalTokens } from '@dsh-works/core'
 import type { Client } from '@dsh-works/kit'
 import type { TaskBoardApi } from '@dsh-works/task-board/api'
-import { totalTokens } from '@dsh-works/task-board/text'
 import { print, printJson } from '../output.ts'
 
 export function standingOf({ status, queued, archived, progress, failure, branch }: TaskCard): string {

@@ -1,10 +1,8 @@
 /** What makes a case or a target of one run the same as one of another, and how a case has changed between them. */
 import { createHash } from 'node:crypto'
 import { type BenchmarkRun, modelName, type ModelTarget } from '@dsh-works/core'
+import { isRecord } from '@dsh-works/kit/documents/scalars'
 import type { CaseChange, PassCount, RenderedCase, TargetPair } from '../api.ts'
-
-const isRecord = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** JSON that does not depend on the order of keys. */
 export const canonical = (value: unknown): string =>

@@ -1,5 +1,4 @@
 /** Facts about flows that need no schema, so that a browser can have them without one. */
-import type { Usage } from '../model.ts'
 import type { FlowNodeOf } from './definition.ts'
 import type { FlowRunStatus } from './run.ts'
 
@@ -24,7 +23,3 @@ export const isFlowRunOver = ({ status }: { status: FlowRunStatus }): boolean =>
 /** Whether the run is at work, as opposed to over or waiting for a person. */
 export const isFlowRunBusy = ({ status }: { status: FlowRunStatus }): boolean =>
   status === 'running' || status === 'cancelling'
-
-/** What counts towards a run's cap: every token, cached or not. */
-export const flowTokens = (usage: Usage | undefined): number =>
-  usage ? usage.input + usage.output + usage.cacheRead + usage.cacheWrite : 0

@@ -1,5 +1,5 @@
 /** Small pieces that several of Flow's views share. */
-import { type FlowRunStatus, type FlowStep, flowTokens, formatDuration, type Usage } from '@dsh-works/core'
+import { type FlowRunStatus, type FlowStep, totalTokens, formatDuration, type Usage } from '@dsh-works/core'
 import { Badge, IconButton, type Tone, useLanguage, useToast } from '@dsh-works/kit/client'
 import type { StepSummary } from '../api.ts'
 import { useNow } from './hooks.ts'
@@ -34,7 +34,7 @@ export function Spend(props: { startedAt: number; finishedAt?: number; usage?: U
   const t = useText()
   const now = useNow(isRunning)
   const elapsed = (finishedAt ?? (isRunning && now - startedAt >= 1_000 ? now : NaN)) - startedAt
-  const tokens = flowTokens(usage)
+  const tokens = totalTokens(usage)
   return [elapsed >= 0 && formatDuration(elapsed), tokens > 0 && t.tokens(tokens)].filter(Boolean).join(' · ')
 }
 

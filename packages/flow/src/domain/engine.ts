@@ -7,7 +7,7 @@ import {
   type FlowNode,
   type FlowRun,
   type FlowStep,
-  flowTokens,
+  totalTokens,
   messageOf,
   NO_USAGE,
 } from '@dsh-works/core'
@@ -76,7 +76,7 @@ class Engine {
     this.journal = journal
     this.executor = executor
     this.halt = halt
-    this.spentTokens = flowTokens(plan.usage)
+    this.spentTokens = totalTokens(plan.usage)
   }
 
   /** Gives the outputs. After a failure it first stops its other nodes, and waits for them. */
@@ -220,7 +220,7 @@ class Engine {
       begin: commit,
       spend: usage => {
         if (!usage) return
-        this.spentTokens += flowTokens(usage)
+        this.spentTokens += totalTokens(usage)
         update({ usage: addUsage(step.usage ?? NO_USAGE, usage) })
       },
       checkBudget: () => {

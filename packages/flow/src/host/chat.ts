@@ -1,6 +1,6 @@
 /** Flow in chat: the `/flow` command, and the tools with which an agent lists, drafts and runs flows. */
 import { setTimeout as sleep } from 'node:timers/promises'
-import { FlowBundle, type FlowResult, flowTokens, FlowValue, messageOf, parseOrRefuse } from '@dsh-works/core'
+import { FlowBundle, type FlowResult, totalTokens, FlowValue, messageOf, parseOrRefuse } from '@dsh-works/core'
 import { addAgentTool, type Context } from '@dsh-works/kit/host'
 import * as z from 'zod'
 import type { FlowSummary, Problem, RunRequest } from '../api.ts'
@@ -59,7 +59,7 @@ function describeResult({ id, name, status, failure, outputs, usage }: FlowResul
     const cut = text.length > SHOWN_OUTPUT_CHARS ? '… (cut here; the Flow tab has all of it)' : ''
     return `${node}: ${text.slice(0, SHOWN_OUTPUT_CHARS)}${cut}`
   })
-  return [`"${name}" ${state} (run ${id}, ${flowTokens(usage)} tokens).`, failure ?? [], values].flat().join('\n')
+  return [`"${name}" ${state} (run ${id}, ${totalTokens(usage)} tokens).`, failure ?? [], values].flat().join('\n')
 }
 
 /** `NAME`, then a JSON object, or plain text for the first field. The longest name that fits wins. */

@@ -5,8 +5,8 @@ import {
   type FlowService,
   isFlowRunOver,
   modelName,
-  NO_USAGE,
   parseModelName,
+  totalTokens,
   WorksError,
 } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
@@ -91,9 +91,8 @@ export function flowService({ store, flows, runs, planner, runner }: Parts): Flo
           const result = resultOf(record)
           if (isFlowRunOver(result)) {
             const { status, outputs, usage } = result
-            const isReported = Object.keys(NO_USAGE).some(count => usage[count as keyof typeof usage] > 0)
             const failure = status === 'completed' ? undefined : (result.failure ?? `The flow was ${status}.`)
-            return { text: textOf(outputs), usage: isReported ? usage : undefined, failure }
+            return { text: textOf(outputs), usage: totalTokens(usage) > 0 ? usage : undefined, failure }
           }
           const activity = record.steps
             .open()

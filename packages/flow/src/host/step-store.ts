@@ -1,5 +1,5 @@
 /** The steps of one run. Totals are always summed from these rows. */
-import { type FlowStep, flowTokens, type Usage, WorksError } from '@dsh-works/core'
+import { type FlowStep, totalTokens, type Usage, WorksError } from '@dsh-works/core'
 import type { Store } from '@dsh-works/kit/host'
 import type { StepSummary } from '../api.ts'
 import type { Decision } from '../domain/executor.ts'
@@ -124,7 +124,7 @@ export class StepStore {
     // A backslash is the character after the opening bracket.
     const sql = `SELECT ${TOTALS} FROM steps WHERE run = ?1 AND path >= ?2 || '[' AND path < ?2 || '\\'`
     const usage = this.store.get<Usage>(sql, this.run, step.path)
-    return flowTokens(usage) > 0 ? { ...step, usage } : step
+    return totalTokens(usage) > 0 ? { ...step, usage } : step
   }
 
   usage(): Usage {

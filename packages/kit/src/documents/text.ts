@@ -17,7 +17,7 @@ export function unfenced(text: string): string {
 }
 
 /** Never descends further than `levels`, so no depth of input can overflow the stack. */
-const nestsDeeperThan = (levels: number, value: unknown): boolean =>
+export const nestsDeeperThan = (levels: number, value: unknown): boolean =>
   typeof value === 'object' &&
   value !== null &&
   (levels === 0 || Object.values(value).some(child => nestsDeeperThan(levels - 1, child)))

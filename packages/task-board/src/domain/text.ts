@@ -1,10 +1,7 @@
 /** Small rules about text that both halves of the board share. */
-import { foldText, type Usage } from '@dsh-works/core'
+import { foldText } from '@dsh-works/core'
 
 export const folderName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path
-
-export const totalTokens = ({ input, output, cacheRead, cacheWrite }: Usage): number =>
-  input + output + cacheRead + cacheWrite
 
 /** The start of a text on one line, never cut inside a character. */
 export function oneLine(text: string, length: number): string {

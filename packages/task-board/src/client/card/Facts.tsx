@@ -1,8 +1,7 @@
 /** A card's other fields, and its totals. */
-import { formatDuration, modelName } from '@dsh-works/core'
+import { formatDuration, modelName, totalTokens } from '@dsh-works/core'
 import { Badge, Button, count, usePresets } from '@dsh-works/kit/client'
 import { type ReactNode, useState } from 'react'
-import { totalTokens } from '../../domain/text.ts'
 import { type Card, useApi } from '../hooks.ts'
 import { Time } from '../parts.tsx'
 import { RepositoryDialog } from '../settings/RepositoryDialog.tsx'

@@ -1,8 +1,7 @@
 /** The text of a card's page, its review included. */
-import type { Usage } from '@dsh-works/core'
+import { type Usage, totalTokens } from '@dsh-works/core'
 import { count, plural, textHook } from '@dsh-works/kit/client'
 import type { LogEntry } from '../../api.ts'
-import { totalTokens } from '../../domain/text.ts'
 
 const EVENTS: Record<LogEntry['event'], [en: string, zh: string]> = {
   created: ['Created', '已创建'],

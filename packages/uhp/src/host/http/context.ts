@@ -1,4 +1,5 @@
 /** What every route is given, and how it reads a JSON body. */
+import { nestsDeeperThan } from '@dsh-works/kit/documents/text'
 import type { HttpBindings } from '@hono/node-server'
 import type { Context, Hono } from 'hono'
 import { invalid, tooLarge } from '../../domain/errors.ts'
@@ -21,11 +22,6 @@ export type App = Hono<Env>
 export type Call = Context<Env>
 export type Server = Host & { runner: Runner }
 
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  return depth >= MAX_NESTING || Object.values(value).some(inner => isTooDeep(inner, depth + 1))
-}
-
 /** An absent body reads as an empty object. Hono's own reader would keep the text for as long as the call lasts. */
 export async function readJson({ env: { incoming } }: Call): Promise<Record<string, unknown>> {
   const refusal = () => tooLarge('The body', MAX_BODY_BYTES)
@@ -44,7 +40,8 @@ export async function readJson({ env: { incoming } }: Call): Promise<Record<stri
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value))
     throw invalid(null, 'The body is not a JSON object.')
-  if (isTooDeep(value)) throw invalid(null, `The body is nested more than ${MAX_NESTING} levels deep.`)
+  if (nestsDeeperThan(MAX_NESTING, value))
+    throw invalid(null, `The body is nested more than ${MAX_NESTING} levels deep.`)
   return value as Record<string, unknown>
 }
 
